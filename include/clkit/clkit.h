@@ -1,0 +1,14 @@
+/* The whole public API. What a `new` function returns, you free; anything else is borrowed. */
+#ifndef CLKIT_H
+#define CLKIT_H
+
+#include <clkit/array.h>
+#include <clkit/check.h>
+#include <clkit/context.h>
+#include <clkit/device.h>
+#include <clkit/error.h>
+#include <clkit/job.h>
+#include <clkit/report.h>
+#include <clkit/workload.h>
+
+#endif

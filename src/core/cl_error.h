@@ -1,0 +1,11 @@
+/* Turns OpenCL's error codes into messages. */
+#ifndef CORE_CL_ERROR_H
+#define CORE_CL_ERROR_H
+
+#include "core/error.h"
+#include <clkit/opencl.h>
+
+/* CLKIT_OK for CL_SUCCESS, else "could not <action>: <CODE>" with a remedy. */
+clkit_status cl_check(cl_int code, const char *action);
+
+#endif

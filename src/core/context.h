@@ -1,0 +1,32 @@
+/* The inside of a context. */
+#ifndef CORE_CONTEXT_H
+#define CORE_CONTEXT_H
+
+#include "core/error.h"
+#include "core/stopwatch.h"
+#include <clkit/opencl.h>
+
+enum { MAX_PENDING_LAUNCHES = 256 };
+
+struct clkit_context {
+    unsigned references;
+    clkit_device_list *devices;
+    const clkit_device *device;
+    cl_device_id device_id;
+    cl_context handle;
+    cl_command_queue queue; /* In order. */
+    char *kernel_dir;
+    void (*notice)(void *user, const char *text);
+    void *user;
+    struct program *programs;
+    stopwatch watch;
+    double start_up_seconds; /* Charged to the first run. */
+    bool profiling;          /* Waits for each launch, to time it. */
+    cl_event pending[MAX_PENDING_LAUNCHES];
+    size_t pending_count;
+};
+
+void context_retain(clkit_context *context);
+void context_notice(clkit_context *context, const char *format, ...) PRINTF_LIKE(2);
+
+#endif

@@ -1,0 +1,19 @@
+/* Waiting for the device. */
+#ifndef CORE_QUEUE_H
+#define CORE_QUEUE_H
+
+#include "core/context.h"
+
+/* Takes over a launch's event, so that its outcome is checked at the next wait. */
+clkit_status queue_track(clkit_context *context, cl_event launch);
+/* Waits for one command and checks its outcome. Once a run is long it sleeps between polls,
+   because some drivers spin a core while they wait. */
+clkit_status queue_wait_for(clkit_context *context, cl_event event);
+/* Waits for everything enqueued, and checks each launch. */
+clkit_status queue_finish(clkit_context *context);
+/* Finishes the queue, so that its work is charged to the phase that enqueued it, then switches. */
+clkit_status queue_enter_phase(clkit_context *context, phase next);
+/* After a failure: waits for what is enqueued and ignores its outcome. */
+void queue_abandon(clkit_context *context);
+
+#endif

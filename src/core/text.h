@@ -1,0 +1,35 @@
+/* A string that grows, and short pieces of text for messages. */
+#ifndef CORE_TEXT_H
+#define CORE_TEXT_H
+
+#include "core/error.h"
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/* Starts zeroed. Running out of memory sticks in `failed`, so a run of appends needs one check. */
+typedef struct text {
+    char *chars; /* NUL-terminated; NULL before the first append. */
+    size_t length;
+    size_t capacity;
+    bool failed;
+} text;
+
+void text_append(text *self, const char *chars, size_t length);
+/* Does nothing if `self` is NULL, which suits optional logs. */
+void text_printf(text *self, const char *format, ...) PRINTF_LIKE(2);
+clkit_status text_status(const text *self);
+/* Frees the string and leaves it ready for reuse. */
+void text_release(text *self);
+
+/* Returned by value, for use inside a call: `printf("%s", describe_bytes(n).chars)`. */
+typedef struct phrase {
+    char chars[72];
+} phrase;
+
+/* "48 KiB", "1.5 GiB". */
+phrase describe_bytes(uint64_t bytes);
+/* "256", "16x8". */
+phrase describe_sizes(size_t dimensions, const size_t *sizes);
+
+#endif

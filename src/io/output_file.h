@@ -1,0 +1,18 @@
+/* Files that appear whole or not at all. */
+#ifndef IO_OUTPUT_FILE_H
+#define IO_OUTPUT_FILE_H
+
+#include "io/sink.h"
+
+typedef struct output_file output_file;
+
+/* Writes go to a temporary file beside `path`, or beside what a link there points to. Devices and
+   pipes are written directly. */
+clkit_status output_file_open(const char *path, output_file **file);
+const sink *output_file_sink(output_file *file);
+/* Puts the file in place. Frees it, whatever the outcome. */
+clkit_status output_file_commit(output_file *file);
+/* Leaves the old file untouched. Frees it; NULL is allowed. */
+void output_file_discard(output_file *file);
+
+#endif

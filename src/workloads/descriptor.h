@@ -1,0 +1,48 @@
+/* A workload is one descriptor and one line in list.h. Nothing above it branches on which. */
+#ifndef WORKLOADS_DESCRIPTOR_H
+#define WORKLOADS_DESCRIPTOR_H
+
+#include <clkit/job.h>
+#include <clkit/workload.h>
+
+/* A problem that `clkit check` verifies with every method and variant. */
+typedef struct check_case {
+    const char *words;  /* Arguments and --name=value options, separated by single spaces. */
+    bool quick;         /* Small enough for a simulator. */
+    const char *method; /* The only method that it suits, or NULL. */
+} check_case;
+
+/* The job calls the steps in this order. It owns `state`, which starts zeroed, and calls `release`
+   even after a failure, so a step may return early once what it made is stored there. */
+typedef struct workload {
+    clkit_workload about;
+    const clkit_option *options; /* Its own; ends with a NULL name. */
+    const check_case *checks;    /* Ends with NULL words. */
+    size_t state_size;
+
+    /* Reads and checks the arguments and options. There is no device yet. */
+    clkit_status (*configure)(clkit_job *job, void *state);
+    /* Optional. Reads or makes the input, once for all runs. Starts in PHASE_FILES. */
+    clkit_status (*prepare)(clkit_job *job, void *state);
+    /* Builds and warms the kernels of about.methods[method], and calls job_choose_geometry.
+       Called before every run. CLKIT_BAD_SIZES and CLKIT_UNSUPPORTED let the job try the next
+       method. Starts in PHASE_BUILD, so it does no work that depends on the problem. */
+    clkit_status (*plan)(clkit_job *job, void *state, size_t method);
+    /* Resets what an earlier run changed, computes, sets the results and writes the output.
+       Starts in PHASE_COMPUTE. */
+    clkit_status (*run)(clkit_job *job, void *state);
+    /* Compares the latest run with the serial reference, which it computes once, in
+       PHASE_REFERENCE, and keeps. Fails with CLKIT_WRONG_RESULT. Starts in PHASE_FILES. */
+    clkit_status (*verify)(clkit_job *job, void *state);
+    void (*release)(void *state);
+} workload;
+
+#define WORKLOAD(name) extern const workload name##_workload;
+#include "workloads/list.h"
+#undef WORKLOAD
+
+/* NULL past the end. */
+const workload *workload_at(size_t index);
+clkit_status workload_find(const char *name, const workload **found);
+
+#endif

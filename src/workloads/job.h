@@ -1,0 +1,69 @@
+/* The inside of a job, and what it offers to its workload. */
+#ifndef WORKLOADS_JOB_H
+#define WORKLOADS_JOB_H
+
+#include "core/kernel.h"
+#include "core/queue.h"
+#include "io/output_file.h"
+#include "workloads/descriptor.h"
+#include "workloads/results.h"
+#include "workloads/settings.h"
+#include <clkit/report.h>
+
+enum { MAX_JOB_OUTPUTS = 32 };
+
+typedef struct bound_array {
+    char *name;
+    const clkit_array *array;
+    struct bound_array *next;
+} bound_array;
+
+struct clkit_job {
+    /* A workload reads these. */
+    settings settings;
+    clkit_context *context; /* NULL during `configure`. */
+    size_request request;   /* The user's -G, -L and --groups. */
+    bool cpu_variant;       /* Use the kernels shaped for a CPU, where a method has two. */
+    bool verifying;         /* `verify` will follow this run. */
+    clkit_run_options callbacks;
+    sink printed; /* The command's stdout; its `write` is NULL if nobody listens. */
+
+    /* A workload writes these; of the report, only `work`, `work_unit` and `reference_note`. */
+    results results;
+    text explanation;
+    clkit_report report;
+
+    const workload *workload;
+    void *state; /* NULL until configured. */
+    bool prepared;
+    bound_array *arrays;
+    output_file *outputs[MAX_JOB_OUTPUTS];
+    size_t output_count;
+    text profile;
+    text rounding_notice;
+};
+
+/* Checks the count of positional arguments, and shows the usage if it is wrong. */
+clkit_status job_expect_arguments(const clkit_job *job, size_t least, size_t most);
+/* The array that a C caller bound in place of the file `path`, or NULL. */
+const clkit_array *job_bound_array(const clkit_job *job, const char *path);
+
+/* Sizes for the main kernel: honours the user's request, and records the choice and its reasons.
+   A later call replaces what an earlier one recorded. */
+clkit_status job_choose_geometry(clkit_job *job, const kernel_limits *limits,
+                                 const work_shape *work, geometry *chosen);
+
+/* Opens an output, "-" being the command's stdout. The job puts the file in place only once the
+   run, and its verification, have succeeded. Open before computing, to fail early. */
+clkit_status job_open_output(clkit_job *job, const char *path, const sink **output);
+
+/* Call between launches, about ten times a second. Fails with CLKIT_INTERRUPTED on cancelling. */
+clkit_status job_progress(clkit_job *job, double done, double total, const char *unit);
+
+/* Finishes the queue, then charges the time from now on to `next`. */
+static inline clkit_status job_enter_phase(clkit_job *job, phase next)
+{
+    return queue_enter_phase(job->context, next);
+}
+
+#endif
