@@ -1,0 +1,26 @@
+/* Finding and reading one .cl file: on disk, in the kernel folder, or embedded. */
+#ifndef CORE_SOURCE_FILE_H
+#define CORE_SOURCE_FILE_H
+
+#include "core/text.h"
+
+/* Far above any real kernel; it stops a wrong path, such as /dev/zero, from filling memory. */
+enum { MAX_SOURCE_BYTES = 64 << 20 };
+
+/* Starts zeroed. Release it whatever the calls below return. */
+typedef struct source_file {
+    bool found;
+    text name;     /* Its path under cl/; empty for a file of the user's. */
+    text path;     /* As messages show it. */
+    text contents; /* Without a byte-order mark; every line ends in \n. */
+} source_file;
+
+/* These succeed, with `found` false, where there is no such file. */
+clkit_status source_file_read(source_file *self, const char *path);
+clkit_status source_file_read_built_in(source_file *self, const char *kernel_dir, const char *name);
+clkit_status source_file_read_beside(source_file *self, const char *kernel_dir,
+                                     const source_file *neighbour, const char *name);
+
+void source_file_release(source_file *self);
+
+#endif
