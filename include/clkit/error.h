@@ -20,5 +20,7 @@ typedef enum clkit_status {
 
 /* Why the calling thread's latest failed call failed, and what to do about it. */
 CLKIT_API const char *clkit_error_message(void);
+/* That message as --json prints it. The caller passes *json to free(). */
+CLKIT_API clkit_status clkit_error_new_json(char **json);
 
 #endif

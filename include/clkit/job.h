@@ -7,11 +7,11 @@
 
 typedef struct clkit_job clkit_job;
 
-CLKIT_API clkit_status clkit_job_new(const char *workload, clkit_job **job);
+CLKIT_API clkit_status clkit_job_new(const char *workload_name, clkit_job **job);
 CLKIT_API void clkit_job_free(clkit_job *job);
 
 /* Appends a positional argument. */
-CLKIT_API clkit_status clkit_job_add_argument(clkit_job *job, const char *text);
+CLKIT_API clkit_status clkit_job_add_argument(clkit_job *job, const char *chars);
 /* `name` is a long option without its dashes; `value` is NULL for a flag. Where an option is set
    twice the later value holds. Changing only "global", "local", "groups", "method" or "variant"
    between runs keeps the job's data and its reference result; "auto" unsets these. */

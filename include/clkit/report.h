@@ -33,7 +33,7 @@ CLKIT_API clkit_status clkit_job_result_array(const clkit_job *job, const char *
                                               const clkit_array **array);
 /* A text, or entry `index` of a list of texts. */
 CLKIT_API clkit_status clkit_job_result_text(const clkit_job *job, const char *name, size_t index,
-                                             const char **text);
+                                             const char **chars);
 
 /* The object that --json prints. The caller passes *json to free(). */
 CLKIT_API clkit_status clkit_job_new_json(const clkit_job *job, char **json);

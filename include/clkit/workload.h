@@ -23,6 +23,6 @@ typedef struct clkit_workload {
 
 /* Both return NULL past the end. The options include those that all workloads share. */
 CLKIT_API const clkit_workload *clkit_workload_get(size_t index);
-CLKIT_API const clkit_option *clkit_workload_option(const clkit_workload *workload, size_t index);
+CLKIT_API const clkit_option *clkit_workload_option(const clkit_workload *about, size_t index);
 
 #endif

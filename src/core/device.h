@@ -6,6 +6,7 @@
 #include <clkit/opencl.h>
 
 bool device_is_cpu(const clkit_device *device);
+bool device_is_gpu(const clkit_device *device);
 cl_device_id device_list_id(const clkit_device_list *list, size_t index);
 
 /* Pure. A NULL `choice` takes the strongest GPU, else the strongest of what there is. */

@@ -44,4 +44,7 @@ clkit_status kernel_launch(kernel *self, const geometry *sizes);
    to PHASE_BUILD; the caller first sets arguments that give the kernel nothing to do. */
 clkit_status kernel_warm_up(kernel *self, const geometry *sizes);
 
+/* Appends a line for each kernel launched while the context was profiling, and starts afresh. */
+void kernels_take_profile(clkit_context *context, text *profile);
+
 #endif

@@ -3,6 +3,7 @@
 #define CORE_TEXT_H
 
 #include "core/error.h"
+#include <stdarg.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -18,6 +19,7 @@ typedef struct text {
 void text_append(text *self, const char *chars, size_t length);
 /* Does nothing if `self` is NULL, which suits optional logs. */
 void text_printf(text *self, const char *format, ...) PRINTF_LIKE(2);
+void text_vprintf(text *self, const char *format, va_list arguments);
 clkit_status text_status(const text *self);
 /* Frees the string and leaves it ready for reuse. */
 void text_release(text *self);

@@ -1,0 +1,27 @@
+/* Compiled programs. The context owns them, and builds each source and options once. */
+#ifndef CORE_PROGRAM_H
+#define CORE_PROGRAM_H
+
+#include "core/kernel.h"
+
+typedef struct program {
+    clkit_context *context;
+    char *name; /* The file, for messages. */
+    char *options;
+    char *source; /* NULL for a built-in file, which its name identifies. */
+    cl_program handle;
+    kernel *kernels;
+    struct program *next;
+} program;
+
+/* Both borrow. Built-in files are compiled as OpenCL C 1.2; `source` as `options` say. */
+clkit_status program_get_built_in(clkit_context *context, const char *file, const char *options,
+                                  program **found);
+clkit_status program_get(clkit_context *context, const char *name, const char *source,
+                         const char *options, program **found);
+clkit_status program_get_kernel(program *self, const char *name, kernel **found);
+
+/* Frees a list of programs, with their kernels. */
+void programs_free(program *first);
+
+#endif

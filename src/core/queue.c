@@ -1,0 +1,91 @@
+#include "core/queue.h"
+
+#include "core/cl_error.h"
+#include "core/device.h"
+#include <time.h>
+
+/* Sleeping costs up to one nap a wait, which only a long run can afford. */
+static const double LONG_RUN_SECONDS = 0.25;
+static const struct timespec NAP = {.tv_nsec = 100000};
+
+static bool should_nap(const clkit_context *context)
+{
+    const stopwatch *watch = &context->watch;
+    double computed = watch->seconds[PHASE_COMPUTE] + seconds_now() - watch->since;
+    return !device_is_cpu(context->device) && watch->current == PHASE_COMPUTE &&
+           computed > LONG_RUN_SECONDS;
+}
+
+static clkit_status read_state(cl_event event, cl_int *state)
+{
+    cl_int code =
+        clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof *state, state, NULL);
+    TRY(cl_check(code, "ask how a launch went"));
+    return cl_check(*state < 0 ? *state : CL_SUCCESS, "run a kernel to its end");
+}
+
+clkit_status queue_wait_for(clkit_context *context, cl_event event)
+{
+    cl_int state = CL_QUEUED;
+    if (device_is_cpu(context->device)) {
+        cl_int code = clWaitForEvents(1, &event);
+        TRY(read_state(event, &state));
+        return cl_check(code, "wait for the device");
+    }
+    TRY(cl_check(clFlush(context->queue), "send work to the device"));
+    TRY(read_state(event, &state));
+    while (state != CL_COMPLETE) {
+        if (should_nap(context)) {
+            nanosleep(&NAP, NULL);
+        }
+        TRY(read_state(event, &state));
+    }
+    return CLKIT_OK;
+}
+
+/* Checks and forgets the `count` oldest launches. */
+static clkit_status retire(clkit_context *context, size_t count)
+{
+    clkit_status status = count ? queue_wait_for(context, context->pending[count - 1]) : CLKIT_OK;
+    for (size_t i = 0; i < count; i++) {
+        cl_int state = CL_QUEUED;
+        if (status == CLKIT_OK) {
+            status = read_state(context->pending[i], &state);
+        }
+        clReleaseEvent(context->pending[i]);
+    }
+    context->pending_count -= count;
+    for (size_t i = 0; i < context->pending_count; i++) {
+        context->pending[i] = context->pending[count + i];
+    }
+    return status;
+}
+
+clkit_status queue_track(clkit_context *context, cl_event launch)
+{
+    context->pending[context->pending_count++] = launch;
+    /* Only half are waited for, so that the device stays busy meanwhile. */
+    bool full = context->pending_count == MAX_PENDING_LAUNCHES;
+    return full ? retire(context, MAX_PENDING_LAUNCHES / 2) : CLKIT_OK;
+}
+
+clkit_status queue_finish(clkit_context *context)
+{
+    TRY(retire(context, context->pending_count));
+    return cl_check(clFinish(context->queue), "wait for the device");
+}
+
+clkit_status queue_enter_phase(clkit_context *context, phase next)
+{
+    TRY(queue_finish(context));
+    stopwatch_enter(&context->watch, next);
+    return CLKIT_OK;
+}
+
+void queue_abandon(clkit_context *context)
+{
+    clFinish(context->queue);
+    while (context->pending_count > 0) {
+        clReleaseEvent(context->pending[--context->pending_count]);
+    }
+}

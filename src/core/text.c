@@ -1,0 +1,86 @@
+#include "core/text.h"
+
+#include "core/arithmetic.h"
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static bool make_room(text *self, size_t length)
+{
+    size_t needed = self->length + length + 1;
+    if (!self->failed && needed > self->capacity) {
+        char *grown = realloc(self->chars, 2 * needed);
+        self->failed = grown == NULL;
+        if (grown) {
+            self->chars = grown;
+            self->capacity = 2 * needed;
+        }
+    }
+    return !self->failed;
+}
+
+void text_append(text *self, const char *chars, size_t length)
+{
+    if (make_room(self, length)) {
+        memcpy(self->chars + self->length, chars, length);
+        self->length += length;
+        self->chars[self->length] = '\0';
+    }
+}
+
+void text_vprintf(text *self, const char *format, va_list arguments)
+{
+    va_list measured;
+    va_copy(measured, arguments);
+    int length = vsnprintf(NULL, 0, format, measured);
+    va_end(measured);
+    self->failed |= length < 0;
+    if (make_room(self, (size_t)length)) {
+        vsnprintf(self->chars + self->length, (size_t)length + 1, format, arguments);
+        self->length += (size_t)length;
+    }
+}
+
+void text_printf(text *self, const char *format, ...)
+{
+    if (self) {
+        va_list arguments;
+        va_start(arguments, format);
+        text_vprintf(self, format, arguments);
+        va_end(arguments);
+    }
+}
+
+clkit_status text_status(const text *self)
+{
+    return self->failed ? FAIL_MEMORY() : CLKIT_OK;
+}
+
+void text_release(text *self)
+{
+    free(self->chars);
+    *self = (text){0};
+}
+
+phrase describe_bytes(uint64_t bytes)
+{
+    static const char *const units[] = {"bytes", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"};
+    double amount = (double)bytes;
+    size_t unit = 0;
+    for (; amount >= KIB && unit + 1 < COUNT_OF(units); unit++) {
+        amount /= KIB;
+    }
+    phrase words;
+    snprintf(words.chars, sizeof words.chars, "%.4g %s", amount, units[unit]);
+    return words;
+}
+
+phrase describe_sizes(size_t dimensions, const size_t *sizes)
+{
+    phrase words = {""};
+    for (size_t i = 0; i < dimensions; i++) {
+        size_t used = strlen(words.chars);
+        snprintf(words.chars + used, sizeof words.chars - used, "%s%zu", i ? "x" : "", sizes[i]);
+    }
+    return words;
+}
