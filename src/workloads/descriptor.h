@@ -44,5 +44,7 @@ typedef struct workload {
 /* NULL past the end. */
 const workload *workload_at(size_t index);
 clkit_status workload_find(const char *name, const workload **found);
+/* One of its own options or of those that all share; NULL if there is none. */
+const clkit_option *workload_find_option(const workload *self, const char *name);
 
 #endif

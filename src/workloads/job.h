@@ -41,7 +41,18 @@ struct clkit_job {
     size_t output_count;
     text profile;
     text rounding_notice;
+    double reference_seconds; /* Kept, as the reference itself is. */
+    text failure;             /* Why the latest run failed, if it did. */
+    size_t method;            /* The one named, or ANY_METHOD. */
+    int variant;              /* The one named, or ANY_VARIANT. */
 };
+
+#define ANY_METHOD SIZE_MAX
+enum { ANY_VARIANT = -1, GPU_VARIANT, CPU_VARIANT };
+
+/* For the job's own files. These drop the latest run's outcome, and the workload's state too. */
+void job_forget_run(clkit_job *job);
+void job_forget_state(clkit_job *job);
 
 /* Checks the count of positional arguments, and shows the usage if it is wrong. */
 clkit_status job_expect_arguments(const clkit_job *job, size_t least, size_t most);

@@ -1,0 +1,166 @@
+#include "io/output_file.h"
+
+#include "core/text.h"
+#include <errno.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { MAX_LINKS = 40, MAX_NAME_TRIES = 1000, PERMISSIONS = 0777 };
+
+struct output_file {
+    sink sink;
+    char *path;
+    text target;    /* Where the links end. */
+    text temporary; /* Empty where the file is written directly. */
+    FILE *stream;
+};
+
+static int write_stream(void *user, const void *bytes, size_t size)
+{
+    output_file *file = user;
+    return fwrite(bytes, 1, size, file->stream) == size ? 0 : errno;
+}
+
+static clkit_status refuse(const output_file *file, int code)
+{
+    REQUIRE(code != EINTR, CLKIT_INTERRUPTED, "interrupted");
+    if (code == ENOSPC || code == EDQUOT) {
+        return sink_failure(file->path, code);
+    }
+    return FAIL(CLKIT_BAD_INPUT, "cannot write %s (%s): %s", file->path, strerror(code),
+                code == ENOENT ? "make its folder first" : "choose another file");
+}
+
+static int folder_length(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return slash ? (int)(slash + 1 - path) : 0;
+}
+
+/* realpath would fail on a link to a file that is not there yet. */
+static clkit_status follow_links(output_file *file)
+{
+    text_printf(&file->target, "%s", file->path);
+    for (int links = 0; links < MAX_LINKS; links++) {
+        TRY(text_status(&file->target));
+        char link[PATH_MAX] = "";
+        if (readlink(file->target.chars, link, sizeof link - 1) < 0) {
+            return CLKIT_OK;
+        }
+        file->target.length = link[0] == '/' ? 0 : (size_t)folder_length(file->target.chars);
+        text_printf(&file->target, "%s", link);
+    }
+    return refuse(file, ELOOP);
+}
+
+static clkit_status open_temporary(output_file *file)
+{
+    for (int attempt = 0; attempt < MAX_NAME_TRIES && !file->stream; attempt++) {
+        text name = {0};
+        text_printf(&name, "%.*s.clkit-%ld-%d.part", folder_length(file->target.chars),
+                    file->target.chars, (long)getpid(), attempt);
+        TRY(text_status(&name));
+        file->stream = fopen(name.chars, "wbx");
+        int code = errno;
+        if (file->stream) {
+            file->temporary = name;
+            return CLKIT_OK;
+        }
+        text_release(&name);
+        if (code != EEXIST) {
+            return refuse(file, code);
+        }
+    }
+    return refuse(file, EEXIST);
+}
+
+/* These name a stream that the caller opened, even when a regular file is behind it. */
+static bool names_open_stream(const char *path)
+{
+    return strncmp(path, "/dev/std", strlen("/dev/std")) == 0 ||
+           strncmp(path, "/dev/fd/", strlen("/dev/fd/")) == 0;
+}
+
+static clkit_status open_stream(output_file *file, const char *path)
+{
+    REQUIRE(*path != '\0', CLKIT_BAD_INPUT, "the output's name is empty: name a file, or -");
+    REQUIRE_MEMORY(file->path = strdup(path));
+    file->sink = (sink){write_stream, file, file->path};
+    struct stat old;
+    bool exists = stat(path, &old) == 0;
+    if (!exists && errno != ENOENT) {
+        return refuse(file, errno);
+    }
+    if (exists && (!S_ISREG(old.st_mode) || names_open_stream(path))) {
+        file->stream = fopen(path, "ab");
+        return file->stream ? CLKIT_OK : refuse(file, errno);
+    }
+    if (exists && access(path, W_OK) != 0) {
+        return refuse(file, errno);
+    }
+    TRY(follow_links(file));
+    TRY(open_temporary(file));
+    if (exists) {
+        fchmod(fileno(file->stream), old.st_mode & PERMISSIONS);
+    }
+    return CLKIT_OK;
+}
+
+clkit_status output_file_open(const char *path, output_file **file)
+{
+    REQUIRE_MEMORY(*file = calloc(1, sizeof **file));
+    clkit_status status = open_stream(*file, path);
+    if (status != CLKIT_OK) {
+        output_file_discard(*file);
+        *file = NULL;
+    }
+    return status;
+}
+
+const sink *output_file_sink(output_file *file)
+{
+    return &file->sink;
+}
+
+static clkit_status put_in_place(output_file *file)
+{
+    bool replaces = file->temporary.chars != NULL;
+    if (fflush(file->stream) != 0 || (replaces && fsync(fileno(file->stream)) != 0)) {
+        return sink_failure(file->path, errno);
+    }
+    int closed = fclose(file->stream);
+    file->stream = NULL;
+    if (closed != 0 || (replaces && rename(file->temporary.chars, file->target.chars) != 0)) {
+        return sink_failure(file->path, errno);
+    }
+    text_release(&file->temporary);
+    return CLKIT_OK;
+}
+
+clkit_status output_file_commit(output_file *file)
+{
+    clkit_status status = put_in_place(file);
+    output_file_discard(file);
+    return status;
+}
+
+void output_file_discard(output_file *file)
+{
+    if (!file) {
+        return;
+    }
+    if (file->stream) {
+        fclose(file->stream);
+    }
+    if (file->temporary.chars) {
+        unlink(file->temporary.chars);
+    }
+    text_release(&file->temporary);
+    text_release(&file->target);
+    free(file->path);
+    free(file);
+}

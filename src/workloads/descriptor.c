@@ -1,0 +1,66 @@
+#include "workloads/descriptor.h"
+
+#include "core/arithmetic.h"
+#include "core/parse.h"
+#include <string.h>
+
+static const workload *const WORKLOADS[] = {
+#define WORKLOAD(name) &name##_workload,
+#include "workloads/list.h"
+#undef WORKLOAD
+    NULL};
+
+static const clkit_option SHARED_OPTIONS[] = {
+    {"method", 0, "NAME", "how to compute; by default the fastest that can honour the sizes"},
+    {"global", 'G', "N", "work-items in all; picked from the device if left out"},
+    {"local", 'L', "N", "work-items in a group; picked from the device if left out"},
+    {"groups", 0, "B", "groups, so that G = B*L"},
+    {"variant", 0, "gpu|cpu", "the kernels shaped for a GPU or a CPU; both run anywhere"},
+    {"verify", 0, NULL, "compare with the serial C reference, and report the speed-up"},
+    {"profile", 0, NULL, "show the time in each kernel; this slows the run"},
+};
+
+const workload *workload_at(size_t index)
+{
+    return index < COUNT_OF(WORKLOADS) ? WORKLOADS[index] : NULL;
+}
+
+clkit_status workload_find(const char *name, const workload **found)
+{
+    const char *names[COUNT_OF(WORKLOADS)] = {0};
+    for (size_t i = 0; workload_at(i); i++) {
+        names[i] = workload_at(i)->about.name;
+    }
+    size_t index = 0;
+    clkit_status status = parse_choice("the workload", name, names, &index);
+    *found = status == CLKIT_OK ? WORKLOADS[index] : NULL;
+    return status;
+}
+
+const clkit_option *workload_find_option(const workload *self, const char *name)
+{
+    const clkit_option *option = NULL;
+    for (size_t i = 0; (option = clkit_workload_option(&self->about, i)); i++) {
+        if (strcmp(option->name, name) == 0) {
+            break;
+        }
+    }
+    return option;
+}
+
+const clkit_workload *clkit_workload_get(size_t index)
+{
+    const workload *found = workload_at(index);
+    return found ? &found->about : NULL;
+}
+
+const clkit_option *clkit_workload_option(const clkit_workload *about, size_t index)
+{
+    /* `about` is the descriptor's first member. */
+    for (const clkit_option *own = ((const workload *)about)->options; own && own->name; own++) {
+        if (index-- == 0) {
+            return own;
+        }
+    }
+    return index < COUNT_OF(SHARED_OPTIONS) ? &SHARED_OPTIONS[index] : NULL;
+}

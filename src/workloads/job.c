@@ -1,0 +1,183 @@
+/* Making a job and reading its settings. */
+#include "workloads/job.h"
+
+#include "core/arithmetic.h"
+#include "core/parse.h"
+#include <stdlib.h>
+#include <string.h>
+
+/* These say how to run, not what to compute, so changing them keeps the job's data. */
+static const char *const TUNING_OPTIONS[] = {"global", "local", "groups", "method", "variant"};
+
+clkit_status clkit_job_new(const char *workload_name, clkit_job **job)
+{
+    *job = NULL;
+    const workload *found = NULL;
+    TRY(workload_find(workload_name, &found));
+    REQUIRE_MEMORY(*job = calloc(1, sizeof **job));
+    (*job)->workload = found;
+    return CLKIT_OK;
+}
+
+void job_forget_run(clkit_job *job)
+{
+    results_release(&job->results);
+    text_release(&job->explanation);
+    text_release(&job->profile);
+    text_release(&job->rounding_notice);
+    text_release(&job->failure);
+    job->report = (clkit_report){0};
+}
+
+void job_forget_state(clkit_job *job)
+{
+    job_forget_run(job);
+    if (job->state && job->workload->release) {
+        job->workload->release(job->state);
+    }
+    free(job->state);
+    job->state = NULL;
+    job->prepared = false;
+    clkit_context_free(job->context);
+    job->context = NULL;
+}
+
+void clkit_job_free(clkit_job *job)
+{
+    if (!job) {
+        return;
+    }
+    job_forget_state(job);
+    settings_release(&job->settings);
+    while (job->arrays) {
+        bound_array *next = job->arrays->next;
+        free(job->arrays->name);
+        free(job->arrays);
+        job->arrays = next;
+    }
+    free(job);
+}
+
+clkit_status clkit_job_add_argument(clkit_job *job, const char *chars)
+{
+    job_forget_state(job);
+    return settings_append(&job->settings, NULL, chars);
+}
+
+static bool is_tuning_option(const char *name)
+{
+    for (size_t i = 0; i < COUNT_OF(TUNING_OPTIONS); i++) {
+        if (strcmp(name, TUNING_OPTIONS[i]) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+clkit_status clkit_job_set_option(clkit_job *job, const char *name, const char *value)
+{
+    const char *command = job->workload->about.name;
+    const clkit_option *option = workload_find_option(job->workload, name);
+    REQUIRE(option, CLKIT_BAD_INPUT, "%s has no option --%s: see `clkit %s --help`", command, name,
+            command);
+    REQUIRE(value || !option->value, CLKIT_BAD_INPUT, "--%s needs a value: --%s %s", name, name,
+            option->value);
+    REQUIRE(!value || option->value, CLKIT_BAD_INPUT, "--%s takes no value, but was given \"%s\"",
+            name, value);
+    if (!is_tuning_option(name)) {
+        job_forget_state(job);
+    }
+    return settings_append(&job->settings, option, value);
+}
+
+clkit_status clkit_job_bind_array(clkit_job *job, const char *name, const clkit_array *array)
+{
+    job_forget_state(job);
+    bound_array *bound = malloc(sizeof *bound);
+    REQUIRE_MEMORY(bound);
+    *bound = (bound_array){strdup(name), array, job->arrays};
+    if (!bound->name) {
+        free(bound);
+        return FAIL_MEMORY();
+    }
+    job->arrays = bound;
+    return CLKIT_OK;
+}
+
+const clkit_array *job_bound_array(const clkit_job *job, const char *path)
+{
+    for (const bound_array *bound = job->arrays; bound; bound = bound->next) {
+        if (strcmp(bound->name, path) == 0) {
+            return bound->array;
+        }
+    }
+    return NULL;
+}
+
+clkit_status job_expect_arguments(const clkit_job *job, size_t least, size_t most)
+{
+    const clkit_workload *about = &job->workload->about;
+    size_t count = settings_argument_count(&job->settings);
+    REQUIRE(count >= least, CLKIT_BAD_INPUT,
+            "an argument is missing: the usage is `clkit %s %s`, as in `%s`", about->name,
+            about->arguments, about->example);
+    REQUIRE(count <= most, CLKIT_BAD_INPUT,
+            "\"%s\" is one argument too many: the usage is `clkit %s %s`",
+            settings_argument(&job->settings, most), about->name, about->arguments);
+    return CLKIT_OK;
+}
+
+static const char *tuning_value(const clkit_job *job, const char *name)
+{
+    const char *value = settings_option(&job->settings, name);
+    return value && strcmp(value, "auto") != 0 ? value : NULL;
+}
+
+static clkit_status read_size(const char *what, const char *value, size_t *rank, uint64_t *sizes)
+{
+    return value ? parse_shape(what, value, MAX_DIMENSIONS, 1, rank, sizes) : CLKIT_OK;
+}
+
+static clkit_status read_sizes(clkit_job *job)
+{
+    size_request *asked = &job->request;
+    *asked = (size_request){0};
+    TRY(read_size("-G", tuning_value(job, "global"), &asked->global_dimensions, asked->global));
+    TRY(read_size("-L", tuning_value(job, "local"), &asked->local_dimensions, asked->local));
+    return read_size("--groups", tuning_value(job, "groups"), &asked->groups_dimensions,
+                     asked->groups);
+}
+
+static clkit_status read_method_and_variant(clkit_job *job)
+{
+    static const char *const variants[] = {[GPU_VARIANT] = "gpu", [CPU_VARIANT] = "cpu", NULL};
+    const char *method = tuning_value(job, "method");
+    const char *variant = tuning_value(job, "variant");
+    job->method = ANY_METHOD;
+    job->variant = ANY_VARIANT;
+    if (method) {
+        TRY(parse_choice("--method", method, job->workload->about.methods, &job->method));
+    }
+    if (variant) {
+        size_t index = 0;
+        TRY(parse_choice("--variant", variant, variants, &index));
+        job->variant = (int)index;
+    }
+    return CLKIT_OK;
+}
+
+clkit_status clkit_job_validate(clkit_job *job)
+{
+    TRY(read_sizes(job));
+    TRY(read_method_and_variant(job));
+    job->verifying = settings_flag(&job->settings, "verify");
+    if (job->state) {
+        return CLKIT_OK;
+    }
+    REQUIRE_MEMORY(job->state = calloc(1, job->workload->state_size));
+    clkit_status status = job->workload->configure(job, job->state);
+    if (status != CLKIT_OK) {
+        job_forget_state(job);
+    }
+    return status;
+}

@@ -1,0 +1,182 @@
+/* Takes a job through its workload's steps, and serves the workload meanwhile. */
+#include "workloads/job.h"
+
+#include "core/device.h"
+#include "core/options.h"
+
+clkit_status job_choose_geometry(clkit_job *job, const kernel_limits *limits,
+                                 const work_shape *work, geometry *chosen)
+{
+    text_release(&job->explanation);
+    text_release(&job->rounding_notice);
+    const size_request *asked = &job->request;
+    TRY(geometry_choose(job->context->device, limits, work, asked, chosen, &job->explanation));
+    job->report.dimensions = chosen->dimensions;
+    memcpy(job->report.global, chosen->global, sizeof chosen->global);
+    memcpy(job->report.local, chosen->local, sizeof chosen->local);
+
+    uint64_t asked_items = 1;
+    for (size_t i = 0; i < asked->global_dimensions; i++) {
+        asked_items *= asked->global[i];
+    }
+    if (asked->global_dimensions > 0 && asked_items != geometry_items(chosen)) {
+        text_printf(&job->rounding_notice, "G was rounded up to %s, a multiple of L=%s",
+                    describe_sizes(chosen->dimensions, chosen->global).chars,
+                    describe_sizes(chosen->dimensions, chosen->local).chars);
+    }
+    return CLKIT_OK;
+}
+
+clkit_status job_open_output(clkit_job *job, const char *path, const sink **output)
+{
+    if (strcmp(path, "-") == 0) {
+        *output = &job->printed;
+        return CLKIT_OK;
+    }
+    REQUIRE(job->output_count < MAX_JOB_OUTPUTS, CLKIT_BAD_INPUT,
+            "a run writes at most %d files: ask for fewer", MAX_JOB_OUTPUTS);
+    output_file *file = NULL;
+    TRY(output_file_open(path, &file));
+    job->outputs[job->output_count++] = file;
+    *output = output_file_sink(file);
+    return CLKIT_OK;
+}
+
+clkit_status job_progress(clkit_job *job, double done, double total, const char *unit)
+{
+    const clkit_run_options *callbacks = &job->callbacks;
+    REQUIRE(!callbacks->progress || callbacks->progress(callbacks->user, done, total, unit),
+            CLKIT_INTERRUPTED, "interrupted");
+    return CLKIT_OK;
+}
+
+static clkit_status plan_method(clkit_job *job, size_t method)
+{
+    TRY(job_enter_phase(job, PHASE_BUILD));
+    TRY(job->workload->plan(job, job->state, method));
+    job->report.method = job->workload->about.methods[method];
+    if (job->rounding_notice.chars) {
+        context_notice(job->context, "%s", job->rounding_notice.chars);
+    }
+    return CLKIT_OK;
+}
+
+static clkit_status plan(clkit_job *job)
+{
+    if (job->method != ANY_METHOD) {
+        return plan_method(job, job->method);
+    }
+    /* A method that refuses the sizes has a remedy to offer, so its refusal is the one to keep. */
+    text size_refusal = {0};
+    clkit_status status = CLKIT_UNSUPPORTED;
+    for (size_t method = 0; job->workload->about.methods[method] &&
+                            (status == CLKIT_UNSUPPORTED || status == CLKIT_BAD_SIZES);
+         method++) {
+        status = plan_method(job, method);
+        if (status == CLKIT_BAD_SIZES) {
+            text_release(&size_refusal);
+            text_printf(&size_refusal, "%s", clkit_error_message());
+        }
+    }
+    if (status == CLKIT_UNSUPPORTED && size_refusal.chars) {
+        status = FAIL(CLKIT_BAD_SIZES, "%s", size_refusal.chars);
+    }
+    text_release(&size_refusal);
+    return status;
+}
+
+static clkit_status take_steps(clkit_job *job)
+{
+    const workload *steps = job->workload;
+    if (!job->prepared && steps->prepare) {
+        TRY(steps->prepare(job, job->state));
+    }
+    job->prepared = true;
+    TRY(plan(job));
+    TRY(job_enter_phase(job, PHASE_COMPUTE));
+    TRY(steps->run(job, job->state));
+    TRY(job_enter_phase(job, PHASE_FILES));
+    REQUIRE_MEMORY(!job->results.failed);
+    if (job->verifying) {
+        TRY(steps->verify(job, job->state));
+        TRY(job_enter_phase(job, PHASE_FILES));
+        job->report.verified = true;
+    }
+    return CLKIT_OK;
+}
+
+static clkit_status close_outputs(clkit_job *job, clkit_status status)
+{
+    for (size_t i = 0; i < job->output_count; i++) {
+        if (status == CLKIT_OK) {
+            status = output_file_commit(job->outputs[i]);
+        } else {
+            output_file_discard(job->outputs[i]);
+        }
+    }
+    job->output_count = 0;
+    return status;
+}
+
+static void finish_report(clkit_job *job)
+{
+    clkit_context *context = job->context;
+    clkit_report *report = &job->report;
+    double *seconds = context->watch.seconds;
+    stopwatch_enter(&context->watch, PHASE_FILES);
+    seconds[PHASE_BUILD] += context->start_up_seconds;
+    context->start_up_seconds = 0;
+    report->build_seconds = seconds[PHASE_BUILD];
+    report->transfer_seconds = seconds[PHASE_TRANSFER];
+    report->compute_seconds = seconds[PHASE_COMPUTE];
+    for (size_t i = 0; i < PHASE_COUNT; i++) {
+        report->total_seconds += seconds[i];
+    }
+    if (seconds[PHASE_REFERENCE] > 0) {
+        job->reference_seconds = seconds[PHASE_REFERENCE];
+    }
+    report->reference_seconds = job->reference_seconds;
+    kernels_take_profile(context, &job->profile);
+    report->profile = job->profile.chars;
+    report->explanation = job->explanation.chars;
+}
+
+static clkit_status begin(clkit_job *job, clkit_context *context, const clkit_run_options *options)
+{
+    /* State made for another device, or left half made, is of no use. */
+    if (job->context && (job->context != context || !job->prepared)) {
+        job_forget_state(job);
+    }
+    job_forget_run(job);
+    job->callbacks = (clkit_run_options)CLKIT_RUN_OPTIONS;
+    TRY(options_take(&job->callbacks, options));
+    TRY(clkit_job_validate(job));
+    if (!job->context) {
+        context_retain(context);
+        job->context = context;
+        job->reference_seconds = 0;
+    }
+    job->printed = (sink){job->callbacks.write, job->callbacks.user, "the output"};
+    job->cpu_variant =
+        job->variant == ANY_VARIANT ? device_is_cpu(context->device) : job->variant == CPU_VARIANT;
+    context->profiling = settings_flag(&job->settings, "profile");
+    stopwatch_restart(&context->watch, PHASE_FILES);
+    return CLKIT_OK;
+}
+
+clkit_status clkit_job_run(clkit_job *job, clkit_context *context, const clkit_run_options *options)
+{
+    clkit_status status = begin(job, context, options);
+    if (status == CLKIT_OK) {
+        status = take_steps(job);
+        if (status != CLKIT_OK) {
+            queue_abandon(context);
+        }
+        status = close_outputs(job, status);
+        finish_report(job);
+    }
+    if (status != CLKIT_OK) {
+        text_printf(&job->failure, "%s", clkit_error_message());
+    }
+    return status;
+}
