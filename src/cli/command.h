@@ -1,0 +1,45 @@
+/* A command of the program, and the words that it was given. */
+#ifndef CLI_COMMAND_H
+#define CLI_COMMAND_H
+
+#include <clkit/clkit.h>
+
+enum { MAX_OPTIONS = 64 };
+
+typedef struct word {
+    const clkit_option *option; /* NULL for a positional argument. */
+    const char *value;          /* NULL for a flag. */
+} word;
+
+typedef struct command_line {
+    word *words; /* In the order typed. */
+    size_t count;
+} command_line;
+
+typedef struct command {
+    clkit_workload about;               /* Its `methods` may be NULL. */
+    const clkit_workload *workload;     /* The workload whose options it takes too, or NULL. */
+    const clkit_option *const *options; /* Ends with NULL. */
+    int (*run)(const struct command *self, const command_line *line); /* Gives the exit status. */
+} command;
+
+extern const command devices_command, check_command;
+command workload_command(const clkit_workload *workload);
+
+/* Fills `options`, which has room for MAX_OPTIONS, with all that the command takes. */
+size_t command_list_options(const command *self, const clkit_option **options);
+
+/* `words` ends with NULL; the first is the command's name. Returns 0, or the exit status after
+   reporting the mistake. The caller passes line->words to free() either way. */
+int command_line_parse(const command *self, char **words, command_line *line);
+/* The option's last value, or NULL. */
+const char *command_line_value(const command_line *line, const clkit_option *option);
+bool command_line_has(const command_line *line, const clkit_option *option);
+/* NULL past the last. */
+const char *command_line_argument(const command_line *line, size_t index);
+
+/* Options that several commands take. */
+extern const clkit_option DEVICE_OPTION, KERNEL_DIR_OPTION, JSON_OPTION, HELP_OPTION;
+clkit_status open_context(const command_line *line, clkit_context **context);
+
+#endif

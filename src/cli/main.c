@@ -1,0 +1,95 @@
+/* Finds the command and hands it its words. */
+#include "cli/console.h"
+#include "cli/help.h"
+#include "cli/suggest.h"
+#include <stdlib.h>
+#include <string.h>
+
+enum { MAX_COMMANDS = 32 };
+
+static const command *const OTHER_COMMANDS[] = {&devices_command, &check_command, NULL};
+
+static size_t list_commands(command *commands)
+{
+    size_t count = 0;
+    for (; clkit_workload_get(count); count++) {
+        commands[count] = workload_command(clkit_workload_get(count));
+    }
+    for (const command *const *other = OTHER_COMMANDS; *other; other++) {
+        commands[count++] = **other;
+    }
+    return count;
+}
+
+static int run_command(const command *chosen, char **words)
+{
+    command_line line;
+    int exit_status = command_line_parse(chosen, words, &line);
+    if (exit_status == EXIT_SUCCESS && command_line_has(&line, &HELP_OPTION)) {
+        help_print_command(chosen);
+    } else if (exit_status == EXIT_SUCCESS) {
+        exit_status = chosen->run(chosen, &line);
+    }
+    free(line.words);
+    return exit_status;
+}
+
+static int refuse_unknown(const command *commands, size_t count, const char *typed)
+{
+    if (typed[0] == '-') {
+        return console_refuse("%s stands where the command belongs: put options after it, as in "
+                              "`clkit nqueens 8 --device cpu`",
+                              typed);
+    }
+    suggestion nearest = suggestion_for(typed, strlen(typed));
+    for (size_t i = 0; i < count; i++) {
+        suggestion_consider(&nearest, commands[i].about.name);
+    }
+    if (nearest.best) {
+        return console_refuse("there is no command \"%s\": did you mean %s?", typed, nearest.best);
+    }
+    return console_refuse("there is no command \"%s\": `clkit --help` lists them", typed);
+}
+
+static bool asks_for_help(const char *typed)
+{
+    return strcmp(typed, "help") == 0 || strcmp(typed, "--help") == 0 || strcmp(typed, "-h") == 0;
+}
+
+static int dispatch(char **words)
+{
+    command commands[MAX_COMMANDS];
+    size_t count = list_commands(commands);
+    if (!words[0]) {
+        help_print_overview(stderr, commands, count);
+        return EXIT_BAD_INPUT;
+    }
+    bool helping = asks_for_help(words[0]);
+    const char *name = words[helping];
+    if (!name) {
+        help_print_overview(stdout, commands, count);
+        return EXIT_SUCCESS;
+    }
+    for (size_t i = 0; i < count; i++) {
+        if (strcmp(commands[i].about.name, name) != 0) {
+            continue;
+        }
+        if (helping) {
+            help_print_command(&commands[i]);
+            return EXIT_SUCCESS;
+        }
+        return run_command(&commands[i], words);
+    }
+    return refuse_unknown(commands, count, name);
+}
+
+int main(int argc, char **argv)
+{
+    /* Looked for first, so that a mistake among the other words is reported as JSON too. */
+    bool json = false;
+    for (int i = 1; i < argc && strcmp(argv[i], "--") != 0; i++) {
+        json |= strcmp(argv[i], "--json") == 0;
+    }
+    console_start(json);
+    return console_finish(dispatch(argv + (argc > 0)));
+}
