@@ -1,0 +1,36 @@
+/* A file or a pipe, read from its start. */
+#ifndef IO_INPUT_FILE_H
+#define IO_INPUT_FILE_H
+
+#include "core/error.h"
+#include <stdbool.h>
+#include <stdint.h>
+#include <stdio.h>
+
+/* Starts zeroed. */
+typedef struct input_file {
+    FILE *stream;
+    const char *name; /* For messages. */
+    bool seekable;    /* Then `size` is known, and the path can be opened again. */
+    uint64_t size;
+    uint64_t position;
+    unsigned char head[8]; /* The first bytes, read ahead to tell the format. */
+    size_t head_size;
+} input_file;
+
+/* "-" is standard input. `path` must outlive the file. Close it even after a failure. */
+clkit_status input_file_open(input_file *self, const char *path);
+void input_file_close(input_file *self);
+
+bool input_file_starts_with(const input_file *self, const char *magic);
+/* `*got` falls short of `size` only at the end. */
+clkit_status input_file_read(input_file *self, void *bytes, size_t size, size_t *got);
+/* Copies the rest of a pipe to a temporary file, where it starts at position 0. */
+clkit_status input_file_make_seekable(input_file *self);
+/* Exactly `size` bytes of a seekable file. */
+clkit_status input_file_read_at(input_file *self, uint64_t position, void *bytes, size_t size);
+
+/* Whether `path` ends with `extension`, in any case. */
+bool path_has_extension(const char *path, const char *extension);
+
+#endif
