@@ -8,6 +8,7 @@
 #include <clkit/device.h>
 #include <clkit/error.h>
 #include <clkit/job.h>
+#include <clkit/random.h>
 #include <clkit/report.h>
 #include <clkit/workload.h>
 
