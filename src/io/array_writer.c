@@ -24,10 +24,15 @@ static const struct {
 } extensions[] = {
     {".txt", FORMAT_TEXT}, {".csv", FORMAT_CSV}, {".npy", FORMAT_NPY}, {".bin", FORMAT_BINARY}};
 
-clkit_status array_format_of_path(const char *path, array_format *format)
+const char *array_path_extension(const char *path)
 {
     const char *slash = strrchr(path, '/');
-    const char *extension = strrchr(slash ? slash : path, '.');
+    return strrchr(slash ? slash : path, '.');
+}
+
+clkit_status array_format_of_path(const char *path, array_format *format)
+{
+    const char *extension = array_path_extension(path);
     *format = FORMAT_TEXT;
     if (!extension) {
         return CLKIT_OK;

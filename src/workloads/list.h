@@ -1,1 +1,2 @@
 /* The workloads, in the order of the help. Each line names a `<name>_workload` descriptor. */
+WORKLOAD(random)
