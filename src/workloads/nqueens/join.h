@@ -1,0 +1,18 @@
+/* Counts solutions by joining half boards. */
+#ifndef WORKLOADS_NQUEENS_JOIN_H
+#define WORKLOADS_NQUEENS_JOIN_H
+
+#include "workloads/job.h"
+
+/* The last count expected to fit 63 bits. */
+enum { JOIN_MAX_N = 28 };
+
+typedef struct join join;
+
+/* Builds the kernel and chooses its sizes. *self starts NULL, and serves one `n` from then on. */
+clkit_status join_plan(clkit_job *job, unsigned n, join **self);
+/* All solutions of the board. */
+clkit_status join_count(clkit_job *job, join *self, uint64_t *solutions);
+void join_free(join *self);
+
+#endif
