@@ -128,7 +128,7 @@ clkit_status parse_real(const char *what, const char *chars, double *value)
 {
     char *end = NULL;
     double read = strtod(chars, &end);
-    if (end != chars && *end == '^' && end[1] != '\0') {
+    if (end != chars && *end == '^' && *after_blanks(end + 1) != '\0') {
         read = copysign(pow(fabs(read), strtod(end + 1, &end)), read);
     }
     REQUIRE(end != chars && *after_blanks(end) == '\0' && isfinite(read), CLKIT_BAD_INPUT,
