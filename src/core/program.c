@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static clkit_status compile_failure(const program *self)
+static clkit_status compile_failure(const program *self, const char *source)
 {
     cl_device_id device = self->context->device_id;
     size_t bytes = 0;
@@ -17,7 +17,11 @@ static clkit_status compile_failure(const program *self)
     while (length > 0 && log[length - 1] == '\n') {
         log[--length] = '\0';
     }
-    error_set("%s does not compile:\n%s", self->name, length ? log : "the driver gave no log");
+    text translated = {0};
+    source_translate_log(source, log, &translated);
+    error_set("%s does not compile:\n%s", self->name,
+              translated.chars ? translated.chars : "the driver gave no log");
+    text_release(&translated);
     free(log);
     return CLKIT_COMPILE_ERROR;
 }
@@ -30,7 +34,7 @@ static clkit_status compile(program *self, const char *source, const char *optio
     TRY(cl_check(code, "load a kernel's source"));
     code = clBuildProgram(self->handle, 1, &context->device_id, options, NULL, NULL);
     if (code == CL_BUILD_PROGRAM_FAILURE || code == CL_INVALID_BUILD_OPTIONS) {
-        return compile_failure(self);
+        return compile_failure(self, source);
     }
     return cl_check(code, "compile a kernel");
 }

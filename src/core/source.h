@@ -22,4 +22,7 @@ clkit_status source_load_built_in(const char *kernel_dir, const char *name, text
 /* The same for a file of the user's. */
 clkit_status source_load_file(const char *kernel_dir, const char *path, text *source);
 
+/* Appends a compiler's log for an expanded `source` to `log`, with true files and lines. */
+void source_translate_log(const char *source, const char *driver_log, text *log);
+
 #endif
