@@ -44,7 +44,7 @@ static extent automatic_groups(const picker *self, extent local)
         return groups;
     }
     for (size_t d = 0; d < groups.dimensions; d++) {
-        groups.along[d] = min_u64(groups.along[d], room);
+        groups.along[d] = max_u64(min_u64(groups.along[d], room), 1);
         room /= groups.along[d];
     }
     text_printf(self->reasons,

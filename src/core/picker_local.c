@@ -23,13 +23,13 @@ static bool is_pickable(const picker *self, extent local)
     return extent_total(local) <= largest_unasked(self) && extent_within(local, self->max_local);
 }
 
-/* Size counts for more than shape, and a partly filled warp for about as much as halving. */
+/* Size counts for far more than shape, and a partly filled warp for about as much as halving. */
 static double mismatch(const picker *self, extent local, extent like)
 {
     uint64_t size = extent_total(local);
     double filled = (double)size / (double)round_up(size, self->multiple);
-    return 4 * extent_distance(extent_flat(size), extent_flat(extent_total(like))) +
-           extent_distance(local, like) + (filled < 1 ? 4 / filled : 0);
+    return extent_distance(extent_flat(size), extent_flat(extent_total(like))) +
+           extent_distance(local, like) / 1000 + (filled < 1 ? 1 / filled : 0);
 }
 
 /* `global` may be NULL. There is always an answer, since a single work-item will do. */
