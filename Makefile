@@ -55,5 +55,5 @@ $(BUILD)/embedded_files.o: $(BUILD)/embedded_files.c
 clean:
 	rm -rf $(BUILD)
 
-include tests/tests.mk
+include tests/tests.mk tests/lint.mk
 -include $(PROGRAM_OBJECTS:.o=.d) $(LIBRARY_OBJECTS:.o=.d)

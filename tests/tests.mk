@@ -2,11 +2,33 @@
 
 TEST_SOURCES := $(sort $(shell find tests -name 'test_*.c'))
 TEST_PROGRAMS = $(TEST_SOURCES:%.c=$(BUILD)/%)
+TEST_FLAGS = -Itests -D_GNU_SOURCE
+WATCHER_OBJECTS = $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/watchers/*.c))
 SUPPORT_OBJECTS = $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/support/*.c))
+PROBE = $(BUILD)/tests/kernels/probe
 
-$(BUILD)/tests/%.o: CPPFLAGS += -Itests
+SANITIZED = $(BUILD)/sanitized
+SANITIZED_CFLAGS = -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all \
+                   -fno-omit-frame-pointer
 
-$(TEST_PROGRAMS): %: %.o $(SUPPORT_OBJECTS) $(LIBRARY_OBJECTS)
+.PHONY: test test-programs
+test: all $(PROBE)
+	$(MAKE) BUILD=$(SANITIZED) CFLAGS='$(SANITIZED_CFLAGS)' test-programs
+	CLKIT_BUILD=$(BUILD) CLKIT_SANITIZED_BUILD=$(SANITIZED) PYTHON=$(PYTHON) \
+	    scripts/run-tests $(TEST_SOURCES:%.c=$(SANITIZED)/%)
+
+test-programs: $(TEST_PROGRAMS) $(PROBE) $(BUILD)/tests/clkit
+
+$(BUILD)/tests/%.o: CPPFLAGS += $(TEST_FLAGS)
+
+$(TEST_PROGRAMS): %: %.o $(SUPPORT_OBJECTS) $(WATCHER_OBJECTS) $(LIBRARY_OBJECTS)
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBRARIES) $$(pkg-config --libs check)
 
--include $(TEST_PROGRAMS:=.d) $(SUPPORT_OBJECTS:.o=.d)
+$(PROBE): $(PROBE).o $(WATCHER_OBJECTS) $(LIBRARY_OBJECTS)
+	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBRARIES)
+
+# The program itself, with the watchers in front of it.
+$(BUILD)/tests/clkit: $(PROGRAM_OBJECTS) $(WATCHER_OBJECTS) $(BUILD)/libclkit.a
+	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBRARIES)
+
+-include $(TEST_PROGRAMS:=.d) $(PROBE).d $(SUPPORT_OBJECTS:.o=.d) $(WATCHER_OBJECTS:.o=.d)

@@ -1,0 +1,33 @@
+# `make lint` checks all code; `make lint-tidy/FILE.c` checks one file.
+
+CODE_FOLDERS := $(wildcard cl docs examples include scripts src tests)
+C_FILES := $(sort $(shell find $(CODE_FOLDERS) -name '*.c'))
+FORMATTED_FILES := $(sort $(shell find $(CODE_FOLDERS) -name '*.[ch]' -o -name '*.cl'))
+SHELL_SCRIPTS = $(shell grep -rlE '^.!/(usr/)?bin/(env )?(ba)?sh' .ci $(CODE_FOLDERS))
+PYTHON_SOURCES = $(shell find scripts -name '*.py')
+TIDY_TARGETS = $(C_FILES:%=lint-tidy/%)
+
+# scripts/bootstrap puts pinned copies of ruff and mypy here.
+python_tool = $(firstword $(wildcard build/venv/bin/$(1)) $(1))
+
+.PHONY: lint lint-format lint-shell lint-python lint-warnings $(TIDY_TARGETS)
+lint: lint-format lint-shell lint-python lint-warnings $(TIDY_TARGETS)
+	@echo "Lint: no findings."
+
+lint-format:
+	clang-format --dry-run --Werror $(FORMATTED_FILES)
+
+lint-shell:
+	shellcheck $(SHELL_SCRIPTS)
+
+lint-python:
+	$(call python_tool,ruff) check --quiet .
+	$(call python_tool,ruff) format --quiet --diff .
+	$(call python_tool,mypy) $(PYTHON_SOURCES)
+
+lint-warnings:
+	$(MAKE) BUILD=$(BUILD)/strict CFLAGS='-O2 -Werror' $(C_FILES:%.c=$(BUILD)/strict/%.o)
+
+# Without carets, clang does not count aloud the warnings that it hides in system headers.
+$(TIDY_TARGETS): lint-tidy/%:
+	clang-tidy --quiet $* -- $(LANGUAGE) $(WARNINGS) $(TEST_FLAGS) -fno-caret-diagnostics
