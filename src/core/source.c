@@ -3,11 +3,9 @@
 #include "core/source.h"
 
 #include "core/source_file.h"
-#include <errno.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 enum { MAX_INCLUDE_DEPTH = 100 };
 
@@ -289,23 +287,9 @@ static clkit_status expand(expansion *self)
     return status;
 }
 
-static clkit_status check_kernel_dir(const char *kernel_dir)
-{
-    struct stat about;
-    if (!kernel_dir) {
-        return CLKIT_OK;
-    }
-    REQUIRE(stat(kernel_dir, &about) == 0, CLKIT_BAD_INPUT,
-            "cannot open the kernel folder '%s': %s; give --kernel-dir a copy of clkit's cl/",
-            kernel_dir, strerror(errno));
-    REQUIRE(S_ISDIR(about.st_mode), CLKIT_BAD_INPUT,
-            "'%s' is not a folder: give --kernel-dir a copy of clkit's cl/", kernel_dir);
-    return CLKIT_OK;
-}
-
 clkit_status source_load_built_in(const char *kernel_dir, const char *name, text *source)
 {
-    TRY(check_kernel_dir(kernel_dir));
+    TRY(source_file_check_folder(kernel_dir, name));
     source_file file = {0};
     clkit_status status = source_file_read_built_in(&file, kernel_dir, name);
     if (status == CLKIT_OK) {
@@ -318,7 +302,7 @@ clkit_status source_load_built_in(const char *kernel_dir, const char *name, text
 
 clkit_status source_load_file(const char *kernel_dir, const char *path, text *source)
 {
-    TRY(check_kernel_dir(kernel_dir));
+    TRY(source_file_check_folder(kernel_dir, NULL));
     source_file file = {0};
     clkit_status status = source_file_read(&file, path);
     if (status == CLKIT_OK) {

@@ -2,8 +2,10 @@
 
 #include "core/source.h"
 #include <errno.h>
+#include <fcntl.h>
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 static const char BYTE_ORDER_MARK[] = "\xEF\xBB\xBF";
 
@@ -93,6 +95,27 @@ static void append_without_dots(text *plain, const char *path)
         }
     }
     text_printf(plain, "%s", path);
+}
+
+clkit_status source_file_check_folder(const char *kernel_dir, const char *name)
+{
+    if (!kernel_dir) {
+        return CLKIT_OK;
+    }
+    int folder = open(kernel_dir, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    REQUIRE(folder >= 0, CLKIT_BAD_INPUT,
+            "cannot open the kernel folder '%s' (%s): give --kernel-dir a copy of clkit's cl/",
+            kernel_dir, strerror(errno));
+    bool useful = !name || faccessat(folder, name, F_OK, 0) == 0;
+    for (const embedded_file *file = embedded_files; file->name && !useful; file++) {
+        useful = faccessat(folder, file->name, F_OK, 0) == 0;
+    }
+    close(folder);
+    REQUIRE(useful, CLKIT_BAD_INPUT,
+            "the kernel folder '%s' holds neither %s nor any other of clkit's kernels: "
+            "give --kernel-dir a folder laid out like cl/",
+            kernel_dir, name);
+    return CLKIT_OK;
 }
 
 clkit_status source_file_read(source_file *self, const char *path)

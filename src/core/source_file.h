@@ -15,6 +15,10 @@ typedef struct source_file {
     text contents; /* Without a byte-order mark; every line ends in \n. */
 } source_file;
 
+/* `kernel_dir` must be NULL or a folder. Unless `name` is NULL, the folder must hold that file or
+   a built-in one: a wrong folder would otherwise leave the user's edits silently unused. */
+clkit_status source_file_check_folder(const char *kernel_dir, const char *name);
+
 /* These succeed, with `found` false, where there is no such file. */
 clkit_status source_file_read(source_file *self, const char *path);
 clkit_status source_file_read_built_in(source_file *self, const char *kernel_dir, const char *name);
