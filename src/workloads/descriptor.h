@@ -2,6 +2,7 @@
 #ifndef WORKLOADS_DESCRIPTOR_H
 #define WORKLOADS_DESCRIPTOR_H
 
+#include "workloads/results.h"
 #include <clkit/job.h>
 #include <clkit/workload.h>
 
@@ -19,6 +20,7 @@ typedef struct workload {
     const clkit_option *options; /* Its own; ends with a NULL name. */
     const check_case *checks;    /* Ends with NULL words. */
     size_t state_size;
+    bool reads_own_sizes; /* `plan` parses -G, -L and --groups, and fills job->request. */
 
     /* Reads and checks the arguments and options. There is no device yet. */
     clkit_status (*configure)(clkit_job *job, void *state);
@@ -32,8 +34,13 @@ typedef struct workload {
        Starts in PHASE_COMPUTE. */
     clkit_status (*run)(clkit_job *job, void *state);
     /* Compares the latest run with the serial reference, which it computes once, in
-       PHASE_REFERENCE, and keeps. Fails with CLKIT_WRONG_RESULT. Starts in PHASE_FILES. */
+       PHASE_REFERENCE, and keeps. Fails with CLKIT_WRONG_RESULT. Starts in PHASE_FILES.
+       NULL where there is no reference: --verify is then refused. */
     clkit_status (*verify)(clkit_job *job, void *state);
+    /* Optional. Sums up the latest run, so that runs with other sizes can be compared where there
+       is no reference. Adds totals, as RESULT_NUMBER, of which reals may differ by rounding, and
+       hashes, as RESULT_TEXT. The caller releases `prints`, whose names the state owns. */
+    clkit_status (*fingerprint)(clkit_job *job, void *state, results *prints);
     void (*release)(void *state);
 } workload;
 

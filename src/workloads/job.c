@@ -142,6 +142,9 @@ static clkit_status read_sizes(clkit_job *job)
 {
     size_request *asked = &job->request;
     *asked = (size_request){0};
+    if (job->workload->reads_own_sizes) {
+        return CLKIT_OK;
+    }
     TRY(read_size("-G", tuning_value(job, "global"), &asked->global_dimensions, asked->global));
     TRY(read_size("-L", tuning_value(job, "local"), &asked->local_dimensions, asked->local));
     return read_size("--groups", tuning_value(job, "groups"), &asked->groups_dimensions,
@@ -171,6 +174,9 @@ clkit_status clkit_job_validate(clkit_job *job)
     TRY(read_sizes(job));
     TRY(read_method_and_variant(job));
     job->verifying = settings_flag(&job->settings, "verify");
+    REQUIRE(!job->verifying || job->workload->verify, CLKIT_BAD_INPUT,
+            "%s has no reference to verify against: say what is right with --expect NAME=VALUE",
+            job->workload->about.name);
     if (job->state) {
         return CLKIT_OK;
     }
