@@ -3,12 +3,17 @@
 
 #include "core/json.h"
 
+static number number_at(const result *entry, size_t index)
+{
+    return entry->numbers ? entry->numbers[index] : array_element(entry->array, index);
+}
+
 static json_t *json_of_list(const result *entry)
 {
     size_t count = entry->array ? clkit_array_count(entry->array) : entry->text_count;
     json_t *list = json_array();
     for (size_t i = 0; i < count; i++) {
-        json_t *item = entry->array ? json_of_number(array_element(entry->array, i))
+        json_t *item = entry->array ? json_of_number(number_at(entry, i))
                                     : json_of_message(entry->texts[i]);
         if (json_array_append_new(list, item) != 0) {
             json_decref(list);

@@ -51,6 +51,12 @@ void results_add_array(results *self, const char *name, const clkit_array *array
     add(self, (result){name, RESULT_ARRAY, .array = array});
 }
 
+void results_add_numbers(results *self, const char *name, const clkit_array *array,
+                         const number *numbers)
+{
+    add(self, (result){name, RESULT_ARRAY, .array = array, .numbers = numbers});
+}
+
 void results_add_bulk(results *self, const char *name, const clkit_array *array)
 {
     add(self, (result){name, RESULT_BULK, .array = array});

@@ -21,6 +21,7 @@ typedef struct result {
     const char *const *texts;
     size_t text_count;
     const clkit_array *array;
+    const number *numbers; /* If set, what the JSON shows for the array. */
 } result;
 
 /* Starts zeroed. Running out of memory sticks in `failed`, which the job checks after the run. */
@@ -40,6 +41,9 @@ void results_add_count_text(results *self, const char *name, uint64_t value);
 /* NULL `texts` shows as null. */
 void results_add_texts(results *self, const char *name, const char *const *texts, size_t count);
 void results_add_array(results *self, const char *name, const clkit_array *array);
+/* For a list of mixed integers and reals, which `array` may have had to round. */
+void results_add_numbers(results *self, const char *name, const clkit_array *array,
+                         const number *numbers);
 void results_add_bulk(results *self, const char *name, const clkit_array *array);
 void results_release(results *self);
 
