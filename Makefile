@@ -13,11 +13,11 @@ LANGUAGE = -std=c11 -D_XOPEN_SOURCE=700 -DCL_TARGET_OPENCL_VERSION=120 -ffp-cont
            -Iinclude -Isrc
 COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) -fvisibility=hidden -fPIC -MMD -MP $(CPPFLAGS) $(CFLAGS)
 
-# STATIC=1 makes a program that runs on machines without libcsv and Jansson.
+# STATIC=1 makes a program that runs on machines without libcsv, Jansson and libpng.
 ifdef STATIC
-SMALL_LIBRARIES = -Wl,-Bstatic -lcsv -ljansson -Wl,-Bdynamic
+SMALL_LIBRARIES = -Wl,-Bstatic -lcsv -ljansson -lpng -lz -Wl,-Bdynamic
 else
-SMALL_LIBRARIES = -lcsv -ljansson
+SMALL_LIBRARIES = -lcsv -ljansson -lpng
 endif
 LIBRARIES = $(SMALL_LIBRARIES) -lOpenCL -lm -pthread
 

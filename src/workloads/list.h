@@ -1,2 +1,3 @@
 /* The workloads, in the order of the help. Each line names a `<name>_workload` descriptor. */
+WORKLOAD(jacobi)
 WORKLOAD(random)

@@ -1,0 +1,128 @@
+/* What every Jacobi kernel shares: the update of one cell, and how a launch finds its tiles.
+ *
+ * Rows and columns count from 0 at the first interior cell, so the walls are at -1, `rows` and
+ * `columns`. Each row is padded, so that its interior starts aligned and loads may overshoot.
+ *
+ * EQUATION is LAPLACE (psi alone), POISSON (zeta is a fixed source) or FLOW (zeta, the vorticity,
+ * changes too). With TRACK, a kernel also adds up the squared change of each iteration. With
+ * LANES, a `cell` is that many neighbours of one row, worked on at once. */
+
+#include "real.cl"
+
+#define LAPLACE 0
+#define POISSON 1
+#define FLOW 2
+
+#ifdef LANES
+typedef VECTOR(REAL, LANES) value;
+typedef VECTOR(REAL_SIZED_INTEGER, LANES) truth;
+#else
+typedef real value;
+typedef int truth;
+#endif
+
+/* The compiler drops zeta where the equation has none. */
+typedef struct {
+    value psi, zeta;
+} cell;
+
+typedef struct {
+    cell up, down, left, right;
+} neighbours;
+
+typedef struct {
+    truth up, down, left, right;
+} walls;
+
+/* The same as `launch` in src/workloads/jacobi/stepper.c. */
+typedef struct {
+    int rows, columns, pitch;
+    int steps; /* Iterations in this launch. */
+    int tile_rows, tile_columns;
+    uint strips;                  /* Tiles across the grid. */
+    uint first_band, first_strip; /* Where this launch's tiles start. */
+    uint tiles;
+    uint workers;     /* Work-items that may have something to do. */
+    uint first_tally; /* Where this launch's first iteration is in `tallies`. */
+} launch;
+
+/* The cells that a tile must produce; `bottom` and `right` are just outside it. */
+typedef struct {
+    int top, bottom, left, right;
+} tile;
+
+INLINE tile tile_at(launch job, uint index)
+{
+    uint strip = job.first_strip + index;
+    int top = (job.first_band + strip / job.strips) * job.tile_rows;
+    int left = strip % job.strips * job.tile_columns;
+    tile found = {top, min(top + job.tile_rows, job.rows), left,
+                  min(left + job.tile_columns, job.columns)};
+    return found;
+}
+
+INLINE long offset_of(launch job, int row, int column)
+{
+    return (long)(row + 1) * job.pitch + (MARGIN + column);
+}
+
+INLINE bool is_below(int index, int count)
+{
+    return (uint)index < (uint)count;
+}
+
+/* The order of every operation here is the reference's, so the bits are the same. */
+INLINE cell relax(cell here, neighbours by, real drift)
+{
+    value psi_sum = ((by.up.psi + by.down.psi) + by.left.psi) + by.right.psi;
+    cell next = here;
+    next.psi = (real)0.25f * (EQUATION == LAPLACE ? psi_sum : psi_sum - here.zeta);
+    if (EQUATION == FLOW) {
+        value zeta_sum = ((by.up.zeta + by.down.zeta) + by.left.zeta) + by.right.zeta;
+        value carried = (by.right.psi - by.left.psi) * (by.down.zeta - by.up.zeta) -
+                        (by.down.psi - by.up.psi) * (by.right.zeta - by.left.zeta);
+        next.zeta = (real)0.25f * zeta_sum - drift * carried;
+    }
+    return next;
+}
+
+INLINE cell with_wall_vorticity(cell neighbour, cell here, truth is_wall)
+{
+    neighbour.zeta = is_wall ? (real)2 * (here.psi - neighbour.psi) : neighbour.zeta;
+    return neighbour;
+}
+
+/* A wall's vorticity follows from the one cell beside it, so that cell works it out when it needs
+   it, and no kernel has to update the walls between iterations. */
+INLINE cell relax_by_walls(cell here, neighbours by, walls at, real drift)
+{
+    by.up = with_wall_vorticity(by.up, here, at.up);
+    by.down = with_wall_vorticity(by.down, here, at.down);
+    by.left = with_wall_vorticity(by.left, here, at.left);
+    by.right = with_wall_vorticity(by.right, here, at.right);
+    return relax(here, by, drift);
+}
+
+INLINE cell either(truth first, cell a, cell b)
+{
+    a.psi = first ? a.psi : b.psi;
+    a.zeta = first ? a.zeta : b.zeta;
+    return a;
+}
+
+/* Tallies only tell the host which iteration to measure exactly, so they may round as they like. */
+INLINE value add_squared_change(value sum, cell before, cell after)
+{
+#pragma OPENCL FP_CONTRACT ON
+    value psi = after.psi - before.psi;
+    value zeta = after.zeta - before.zeta;
+    sum = psi * psi + sum;
+    return EQUATION == FLOW ? zeta * zeta + sum : sum;
+}
+
+INLINE void add_tally(global real *tallies, launch job, int step, size_t worker, real sum)
+{
+    if (TRACK && worker < job.workers) {
+        tallies[(size_t)(job.first_tally + step) * job.workers + worker] += sum;
+    }
+}

@@ -1,0 +1,181 @@
+#include "workloads/jacobi/device_fields.h"
+
+#include "core/arithmetic.h"
+#include "core/cl_error.h"
+#include <inttypes.h>
+
+enum { SCRATCH_SHARE = 16 }; /* This part of the memory is left for sums and the driver. */
+
+static size_t pitch_for(size_t columns)
+{
+    return (size_t)round_up(columns, FIELD_MARGIN) + 2 * (size_t)FIELD_MARGIN;
+}
+
+static size_t psi_copies(const problem *task)
+{
+    return task->tolerance > 0 ? 3 : 2;
+}
+
+static size_t zeta_copies(const problem *task)
+{
+    return task->equation == EQUATION_FLOW ? psi_copies(task) : task->equation == EQUATION_POISSON;
+}
+
+/* In double, since an absurd scale overflows 64 bits. */
+typedef struct footprint {
+    double each, total;
+} footprint;
+
+static footprint footprint_of(const clkit_device *device, const problem *task, clkit_type type)
+{
+    size_t copies = psi_copies(task) + zeta_copies(task);
+    if (device->shares_host_memory) {
+        copies += task->equation == EQUATION_LAPLACE ? 1 : 2; /* The host's own. */
+    }
+    double each =
+        (double)(task->rows + 2) * (double)pitch_for(task->columns) * (double)clkit_type_size(type);
+    return (footprint){each, each * (double)copies};
+}
+
+static bool fits(const clkit_device *device, const problem *task, clkit_type type)
+{
+    footprint needed = footprint_of(device, task, type);
+    uint64_t room = device->global_memory_bytes - device->global_memory_bytes / SCRATCH_SHARE;
+    return needed.each <= (double)device->max_buffer_bytes && needed.total <= (double)room;
+}
+
+static uint64_t largest_scale(const clkit_device *device, problem task, clkit_type type)
+{
+    for (uint64_t scale = 1;; scale++) {
+        task.rows = task.columns = (size_t)scale * CELLS_PER_SCALE;
+        if (!fits(device, &task, type)) {
+            return scale - 1;
+        }
+    }
+}
+
+static phrase describe_need(double bytes)
+{
+    return bytes < (double)UINT64_MAX ? describe_bytes((uint64_t)bytes) : (phrase){"over 16 EiB"};
+}
+
+clkit_status device_fields_check_fit(const clkit_device *device, const problem *task,
+                                     clkit_type type)
+{
+    if (fits(device, task, type)) {
+        return CLKIT_OK;
+    }
+    footprint needed = footprint_of(device, task, type);
+    uint64_t scale = largest_scale(device, *task, type);
+    uint64_t side = scale * CELLS_PER_SCALE + 2;
+    return FAIL(CLKIT_UNSUPPORTED,
+                "a grid of %zux%zu needs %s of memory in buffers of %s, but the device has %s in "
+                "buffers of at most %s: the largest scale that fits is %" PRIu64 " (%" PRIu64
+                "x%" PRIu64 ")",
+                task->rows + 2, task->columns + 2, describe_need(needed.total).chars,
+                describe_need(needed.each).chars, describe_bytes(device->global_memory_bytes).chars,
+                describe_bytes(device->max_buffer_bytes).chars, scale, side, side);
+}
+
+/* Where the host's unpadded field lies in a buffer, in the terms of OpenCL's rectangle calls. */
+typedef struct window {
+    size_t origin[3], host_origin[3], region[3];
+    size_t pitch_bytes;
+} window;
+
+static window window_of(const device_fields *self)
+{
+    size_t size = clkit_type_size(self->type);
+    return (window){.origin = {(FIELD_MARGIN - 1) * size},
+                    .region = {(self->task->columns + 2) * size, self->task->rows + 2, 1},
+                    .pitch_bytes = self->pitch * size};
+}
+
+/* Every copy gets the boundary, which no kernel changes. */
+static clkit_status upload_copies(const device_fields *self, const clkit_array *from,
+                                  buffer *copies, size_t count)
+{
+    if (count == 0) {
+        return CLKIT_OK;
+    }
+    window at = window_of(self);
+    size_t bytes = at.pitch_bytes * at.region[1];
+    cl_command_queue queue = self->context->queue;
+    for (size_t i = 0; i < count; i++) {
+        TRY(buffer_reserve(self->context, bytes, &copies[i]));
+    }
+    TRY(buffer_zero(self->context, &copies[0], 0, bytes));
+    TRY(cl_check(clEnqueueWriteBufferRect(queue, copies[0].memory, CL_TRUE, at.origin,
+                                          at.host_origin, at.region, at.pitch_bytes, 0, 0, 0,
+                                          from->data, 0, NULL, NULL),
+                 "copy the field to the device"));
+    for (size_t i = 1; i < count; i++) {
+        TRY(cl_check(clEnqueueCopyBuffer(queue, copies[0].memory, copies[i].memory, 0, 0, bytes, 0,
+                                         NULL, NULL),
+                     "copy the field on the device"));
+    }
+    return CLKIT_OK;
+}
+
+clkit_status device_fields_upload(device_fields *self, clkit_context *context, const problem *task,
+                                  const fields *from)
+{
+    self->context = context;
+    self->task = task;
+    self->type = from->psi->type;
+    self->pitch = pitch_for(task->columns);
+    self->current = self->previous = 0;
+    device_fields_forget(self);
+    TRY(upload_copies(self, from->psi, self->psi, psi_copies(task)));
+    return upload_copies(self, from->zeta, self->zeta, zeta_copies(task));
+}
+
+clkit_status device_fields_download(const device_fields *self, clkit_array *psi)
+{
+    window at = window_of(self);
+    return cl_check(clEnqueueReadBufferRect(self->context->queue, self->psi[self->current].memory,
+                                            CL_TRUE, at.origin, at.host_origin, at.region,
+                                            at.pitch_bytes, 0, 0, 0, psi->data, 0, NULL, NULL),
+                    "copy the field from the device");
+}
+
+void device_fields_release(device_fields *self)
+{
+    for (size_t i = 0; i < MAX_FIELD_COPIES; i++) {
+        buffer_release(&self->psi[i]);
+        buffer_release(&self->zeta[i]);
+    }
+}
+
+const buffer *device_fields_zeta(const device_fields *self, size_t copy)
+{
+    if (self->task->equation == EQUATION_LAPLACE) {
+        return &self->psi[copy];
+    }
+    return &self->zeta[self->task->equation == EQUATION_FLOW ? copy : 0];
+}
+
+void device_fields_turn(device_fields *self)
+{
+    self->previous = self->current;
+    self->current = 0;
+    while (self->current == self->previous || self->current == self->kept) {
+        self->current++;
+    }
+}
+
+void device_fields_keep(device_fields *self)
+{
+    self->kept = self->current;
+}
+
+void device_fields_forget(device_fields *self)
+{
+    self->kept = MAX_FIELD_COPIES;
+}
+
+void device_fields_rewind(device_fields *self)
+{
+    self->current = self->kept;
+    device_fields_forget(self);
+}

@@ -1,0 +1,23 @@
+/* Proves, for the linear equations, that the error will stay above the tolerance for a while, so
+   that those iterations need not be watched. Pure.
+
+   There each change is the one before times a symmetric matrix, so the logarithm of its norm is
+   convex: the error never falls faster than it just did, apart from what rounding adds. */
+#ifndef WORKLOADS_JACOBI_FORECAST_H
+#define WORKLOADS_JACOBI_FORECAST_H
+
+#include <stdint.h>
+
+/* Errors and sizes are all relative to the initial norm. */
+typedef struct trend {
+    double earlier; /* At least the error `span` iterations ago. */
+    double latest;  /* At most the latest error. */
+    uint64_t span;
+    double size;    /* At least the norm of the field plus that of the source. */
+    double epsilon; /* Of the number type. */
+} trend;
+
+/* How many of the next `most` iterations are sure to have an error of at least `tolerance`. */
+uint64_t forecast_safe_iterations(trend seen, double tolerance, uint64_t most);
+
+#endif

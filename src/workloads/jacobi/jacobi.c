@@ -1,0 +1,228 @@
+/* The `jacobi` workload: Jacobi relaxation of the flow lab's cavity, or of the user's grid. */
+#include "core/parse.h"
+#include "workloads/jacobi/iterate.h"
+#include "workloads/jacobi/outputs.h"
+#include "workloads/jacobi/reference.h"
+#include <float.h>
+#include <inttypes.h>
+#include <math.h>
+
+enum { METHOD_BLOCKED, METHOD_SIMPLE };
+
+typedef struct jacobi {
+    problem task;
+    outputs files;
+    clkit_type type;
+    bool type_given;
+    uint64_t depth; /* 0 leaves it to the method. */
+    stepper steps;
+    fields field; /* The initial fields, until the final psi replaces the first. */
+    outcome reached;
+    fields expected_field;
+    outcome expected;
+} jacobi;
+
+static clkit_status read_type(jacobi *self, const char *type)
+{
+    self->type = CLKIT_FLOAT64;
+    self->type_given = type != NULL;
+    REQUIRE(!type ||
+                (parse_type("--type", type, &self->type) == CLKIT_OK && type_is_float(self->type)),
+            CLKIT_BAD_INPUT,
+            "--type is \"%s\", but a field holds real numbers: use float64 or float32", type);
+    return CLKIT_OK;
+}
+
+static clkit_status configure(clkit_job *job, void *state)
+{
+    jacobi *self = state;
+    const char *depth = settings_option(&job->settings, "depth");
+    TRY(problem_configure(&self->task, job));
+    TRY(read_type(self, settings_option(&job->settings, "type")));
+    if (depth) {
+        TRY(parse_size("--depth", depth, 1, MAX_DEPTH, &self->depth));
+    }
+    return outputs_configure(&self->files, job);
+}
+
+static clkit_status fall_back_to_float(jacobi *self, clkit_job *job)
+{
+    const char *device = job->context->device->name;
+    REQUIRE(!self->type_given, CLKIT_UNSUPPORTED,
+            "%s has no double precision (cl_khr_fp64): use --type float32, or --device cpu",
+            device);
+    self->type = CLKIT_FLOAT32;
+    context_notice(job->context,
+                   "%s has no double precision, so this runs in float32 and its error will differ "
+                   "from the lab's figure; --device cpu gives that figure",
+                   device);
+    return CLKIT_OK;
+}
+
+static clkit_status prepare(clkit_job *job, void *state)
+{
+    jacobi *self = state;
+    if (self->type == CLKIT_FLOAT64 && !job->context->device->fp64) {
+        TRY(fall_back_to_float(self, job));
+    }
+    TRY(problem_read_inputs(&self->task, job));
+    return device_fields_check_fit(job->context->device, &self->task, self->type);
+}
+
+static clkit_status plan_method(clkit_job *job, void *state, size_t method)
+{
+    jacobi *self = state;
+    plan *how = &self->steps.plan;
+    *how = (plan){.task = &self->task, .type = self->type};
+    TRY(method == METHOD_BLOCKED ? plan_blocked(how, job, (size_t)self->depth)
+                                 : plan_simple(how, job));
+    return stepper_warm_up(&self->steps, job);
+}
+
+static clkit_status report(const jacobi *self, clkit_job *job)
+{
+    const problem *task = &self->task;
+    const outcome *reached = &self->reached;
+    results_add_count(&job->results, "iterations", reached->iterations);
+    results_add_real(&job->results, "error", reached->error);
+    results_add_flag(&job->results, "converged", reached->converged);
+    results_add_bulk(&job->results, "field", self->field.psi);
+    job->report.work = (double)task->rows * (double)task->columns * (double)reached->iterations;
+    job->report.work_unit = "cells";
+    if (task->tolerance > 0 && !reached->converged) {
+        context_notice(job->context,
+                       "the error is not yet below the tolerance of %g after %" PRIu64
+                       " iterations: allow more",
+                       task->tolerance, reached->iterations);
+    }
+    if (outputs_take_stdout(&self->files)) {
+        return CLKIT_OK;
+    }
+    return sink_printf(&job->printed, "After %" PRIu64 " iterations, the error is %g\n",
+                       reached->iterations, reached->error);
+}
+
+static clkit_status run(clkit_job *job, void *state)
+{
+    jacobi *self = state;
+    TRY(job_enter_phase(job, PHASE_FILES));
+    TRY(outputs_open(&self->files, job));
+
+    TRY(job_enter_phase(job, PHASE_TRANSFER));
+    TRY(fields_start(&self->field, &self->task, self->type));
+    TRY(device_fields_upload(&self->steps.fields, job->context, &self->task, &self->field));
+
+    TRY(job_enter_phase(job, PHASE_COMPUTE));
+    TRY(jacobi_iterate(&self->steps, &self->reached));
+
+    TRY(job_enter_phase(job, PHASE_TRANSFER));
+    TRY(device_fields_download(&self->steps.fields, self->field.psi));
+
+    TRY(job_enter_phase(job, PHASE_FILES));
+    TRY(report(self, job));
+    return outputs_write(&self->files, &self->task, self->field.psi);
+}
+
+/* OpenCL lets a device flush subnormal floats, though not doubles, to zero. */
+static bool flushes_subnormals(const jacobi *self, const clkit_job *job)
+{
+    cl_device_fp_config config = CL_FP_DENORM;
+    clGetDeviceInfo(job->context->device_id, CL_DEVICE_SINGLE_FP_CONFIG, sizeof config, &config,
+                    NULL);
+    return self->type == CLKIT_FLOAT32 && !(config & CL_FP_DENORM);
+}
+
+/* What was flushed can tip the rounding of larger values as it spreads. */
+static bool agree(double found, double expected, bool flushed)
+{
+    if (flushed) {
+        return fabs(found - expected) <= 8 * FLT_EPSILON * fabs(expected) + FLT_MIN / FLT_EPSILON;
+    }
+    return found == expected && !signbit(found) == !signbit(expected);
+}
+
+static clkit_status compare_fields(const clkit_array *psi, const clkit_array *expected,
+                                   bool flushed)
+{
+    size_t width = psi->shape[1];
+    for (size_t i = 0; i < psi->shape[0] * width; i++) {
+        double found = number_to_real(array_element(psi, i));
+        double wanted = number_to_real(array_element(expected, i));
+        REQUIRE(agree(found, wanted, flushed), CLKIT_WRONG_RESULT,
+                "the field holds %.17g at [%zu][%zu], but the serial reference has %.17g", found,
+                i / width, i % width, wanted);
+    }
+    return CLKIT_OK;
+}
+
+static clkit_status compute_reference(jacobi *self, clkit_job *job)
+{
+    TRY(fields_start(&self->expected_field, &self->task, self->type));
+    TRY(job_enter_phase(job, PHASE_REFERENCE));
+    TRY(jacobi_reference(&self->task, &self->expected_field, &self->expected));
+    return job_enter_phase(job, PHASE_FILES);
+}
+
+static clkit_status verify(clkit_job *job, void *state)
+{
+    jacobi *self = state;
+    clkit_status status = self->expected_field.psi ? CLKIT_OK : compute_reference(self, job);
+    if (status != CLKIT_OK) {
+        fields_release(&self->expected_field);
+        return status;
+    }
+    bool flushed = flushes_subnormals(self, job);
+    REQUIRE(self->reached.iterations == self->expected.iterations, CLKIT_WRONG_RESULT,
+            "the run stopped after %" PRIu64 " iterations, but the serial reference after %" PRIu64,
+            self->reached.iterations, self->expected.iterations);
+    TRY(compare_fields(self->field.psi, self->expected_field.psi, flushed));
+    REQUIRE(agree(self->reached.error, self->expected.error, flushed), CLKIT_WRONG_RESULT,
+            "the error is %.17g, but the serial reference has %.17g", self->reached.error,
+            self->expected.error);
+    return CLKIT_OK;
+}
+
+static void release(void *state)
+{
+    jacobi *self = state;
+    stepper_release(&self->steps);
+    fields_release(&self->field);
+    fields_release(&self->expected_field);
+    problem_release(&self->task);
+}
+
+static const clkit_option OPTIONS[] = {
+    {"tolerance", 0, "E", "stop at the first iteration whose error is below E"},
+    {"grid", 0, "FILE", "relax this grid (.npy or CSV), whose outer ring stays fixed"},
+    {"iterations", 0, "K", "the number of iterations, for --grid"},
+    {"source", 0, "FILE", "the right-hand side of Poisson's equation, at unit spacing"},
+    {"type", 0, "T", "float64 (the default) or float32"},
+    {"depth", 0, "N", "iterations in one launch of the blocked method, from 1 to 16"},
+    {"output", 'o', "FILE", "write the field as .npy or .csv, or draw it as .png"},
+    {"epcc-files", 0, "DIR", "write EPCC's colourmap.dat, velocity.dat and cfd.plt there"},
+    {NULL},
+};
+
+static const check_case CHECKS[] = {
+    {"1 9", true},
+    {"1 9 3.7 --tolerance=0.115", true},
+    {"17 41", false},
+    {NULL},
+};
+
+const workload jacobi_workload = {
+    .about = {.name = "jacobi",
+              .arguments = "SCALE ITERATIONS [REYNOLDS]",
+              .summary = "Relax the flow through a cavity, or a grid of your own",
+              .example = "clkit jacobi 64 1000",
+              .methods = (const char *const[]){"blocked", "simple", NULL}},
+    .options = OPTIONS,
+    .checks = CHECKS,
+    .state_size = sizeof(jacobi),
+    .configure = configure,
+    .prepare = prepare,
+    .plan = plan_method,
+    .run = run,
+    .verify = verify,
+    .release = release,
+};

@@ -1,0 +1,242 @@
+#include "workloads/jacobi/plan.h"
+
+#include "core/arithmetic.h"
+#include "workloads/jacobi/device_fields.h"
+#include <inttypes.h>
+#include <stdio.h>
+
+enum {
+    TALLEST_TILE = 1024, /* Bounds the loops of a launch, and its time. */
+
+    SIMPLE_ROWS_PER_ITEM = 8,
+    SIMPLE_MOST_TILES_PER_GROUP = 1024,
+    SIMPLE_CELLS_PER_UNIT = 1 << 24, /* In one launch, on one compute unit. */
+
+    GPU_SHORTEST_TILE = 4,
+    GPU_RESIDENT_ITEMS = 256, /* What a compute unit holds when each takes all its registers. */
+
+    CPU_LANES = 8,
+    CPU_RING_ROWS = 3,
+    CPU_RING_MARGIN = MAX_DEPTH + CPU_LANES,
+    CPU_SHORTEST_TILE = 32,
+    CPU_TILES_PER_CORE = 4,
+};
+
+static size_t changing_fields(const plan *self)
+{
+    return self->task->equation == EQUATION_FLOW ? 2 : 1;
+}
+
+static clkit_status build_one(const plan *self, clkit_job *job, const char *name,
+                              const char *defines, bool track, kernel **built)
+{
+    char file[32];
+    char entry[32];
+    char options[320];
+    snprintf(file, sizeof file, "jacobi/%s.cl", name);
+    snprintf(entry, sizeof entry, "relax_%s", name);
+    snprintf(options, sizeof options, "-DREAL=%s -DEQUATION=%d -DMARGIN=%d -DTRACK=%d %s",
+             type_cl_name(self->type), (int)self->task->equation, FIELD_MARGIN, track, defines);
+    return kernel_get(job->context, file, options, entry, built);
+}
+
+/* Builds the kernel of cl/jacobi/`name`.cl, and chooses sizes that suit both its forms. */
+static clkit_status build(plan *self, clkit_job *job, const char *name, const char *defines,
+                          const work_shape *work)
+{
+    TRY(build_one(self, job, name, defines, false, &self->plain));
+    kernel_limits limits = self->plain->limits;
+    if (self->task->tolerance > 0) {
+        TRY(build_one(self, job, name, defines, true, &self->tracking));
+        limits.max_work_group_size =
+            min_u64(limits.max_work_group_size, self->tracking->limits.max_work_group_size);
+    }
+    return job_choose_geometry(job, &limits, work, &self->sizes);
+}
+
+/* Picks the height at which the tiles come out just short of a whole number of rounds, with
+   `at_once` of them worked on in each. */
+static void cut_tiles(plan *self, uint64_t at_once, size_t shortest, size_t tallest)
+{
+    size_t rows = self->task->rows;
+    self->strips = (size_t)divide_up(self->task->columns, self->tile_columns);
+    uint64_t rounds = divide_up(divide_up(rows, tallest) * self->strips, at_once);
+    uint64_t bands = rounds * at_once / self->strips;
+    self->tile_rows = (size_t)max_u64(divide_up(rows, bands), shortest);
+    self->tiles = divide_up(rows, self->tile_rows) * self->strips;
+    self->tiles_per_launch = min_u64(min_u64(at_once, self->tiles), INT32_MAX);
+}
+
+static void explain_tiles(const plan *self, clkit_job *job, const char *taker)
+{
+    text_printf(&job->explanation,
+                "The grid is cut into %" PRIu64 " tiles of %zu rows by %zu columns. A %s takes a "
+                "tile through %zu iteration%s in a launch.\n",
+                self->tiles, self->tile_rows, self->tile_columns, taker, self->depth,
+                self->depth == 1 ? "" : "s");
+}
+
+static size_t asked_dimensions(const size_request *request)
+{
+    return (size_t)max_u64(max_u64(request->global_dimensions, request->local_dimensions),
+                           request->groups_dimensions);
+}
+
+clkit_status plan_simple(plan *self, clkit_job *job)
+{
+    const problem *task = self->task;
+    uint64_t bands = divide_up(task->rows, SIMPLE_ROWS_PER_ITEM);
+    work_shape work = {2,
+                       {task->columns, bands},
+                       WORK_ITEMS_STRIDE,
+                       .preferred_local = {128, 1},
+                       .groups_per_compute_unit = 1 << 14};
+    if (asked_dimensions(&job->request) == 1) {
+        work.dimensions = 1;
+        work.items[0] *= bands;
+    }
+    TRY(build(self, job, "simple", "", &work));
+
+    size_t groups = geometry_groups(&self->sizes);
+    size_t group_rows = self->sizes.local[1];
+    self->depth = 1;
+    self->tile_columns = self->sizes.local[0];
+    cut_tiles(self, groups, group_rows, group_rows * SIMPLE_ROWS_PER_ITEM);
+    self->workers = (size_t)self->tiles_per_launch * geometry_group_size(&self->sizes);
+
+    /* The groups loop over the tiles, for as long as keeps a launch short. */
+    uint64_t cells = job->context->device->compute_units * SIMPLE_CELLS_PER_UNIT;
+    uint64_t turns = cells / (self->workers * SIMPLE_ROWS_PER_ITEM);
+    turns = min_u64(max_u64(turns, 1), SIMPLE_MOST_TILES_PER_GROUP);
+    self->tiles_per_launch = min_u64(self->tiles_per_launch * turns, INT32_MAX);
+    explain_tiles(self, job, "group");
+    return CLKIT_OK;
+}
+
+static clkit_status plan_blocked_cpu(plan *self, clkit_job *job, size_t depth)
+{
+    const problem *task = self->task;
+    size_t widest = 512 / changing_fields(self);
+    size_t strips = (size_t)divide_up(task->columns, widest);
+    size_t ring_pitch = widest + 2 * (size_t)CPU_RING_MARGIN;
+    self->depth = depth ? depth : MAX_DEPTH;
+    self->tile_columns = (size_t)round_up(divide_up(task->columns, strips), CPU_LANES);
+    self->ring_elements =
+        (size_t)(MAX_DEPTH - 1) * CPU_RING_ROWS * changing_fields(self) * ring_pitch;
+
+    char defines[128];
+    snprintf(defines, sizeof defines,
+             "-DREAL_SIZED_INTEGER=%s -DRING_PITCH=%zu -DRING_MARGIN=%d -DRINGS=%zu",
+             self->type == CLKIT_FLOAT32 ? "int" : "long", ring_pitch, CPU_RING_MARGIN,
+             self->ring_elements);
+    work_shape work = {1,
+                       {strips * divide_up(task->rows, CPU_SHORTEST_TILE)},
+                       WORK_ITEMS_STRIDE,
+                       .preferred_local = {1},
+                       .groups_per_compute_unit = CPU_TILES_PER_CORE};
+    TRY(build(self, job, "blocked_cpu", defines, &work));
+    cut_tiles(self, geometry_items(&self->sizes), CPU_SHORTEST_TILE, TALLEST_TILE);
+    self->workers = (size_t)self->tiles_per_launch;
+    explain_tiles(self, job, "work-item");
+    return CLKIT_OK;
+}
+
+/* The constants of cl/jacobi/blocked_gpu.cl. */
+typedef struct stream_shape {
+    size_t items, columns, depth;
+} stream_shape;
+
+/* Measured best on an H100, by equation. The registers limit columns times depth. */
+static const stream_shape BEST_STREAMS[] = {{64, 4, 8}, {64, 4, 6}, {64, 4, 4}};
+
+static size_t halo_of(stream_shape shape)
+{
+    return (size_t)round_up(shape.depth, 2); /* Cells are loaded in aligned pairs. */
+}
+
+static size_t written_columns(stream_shape shape)
+{
+    return shape.items * shape.columns - 2 * halo_of(shape);
+}
+
+/* The overlap may take up to half of a strip, and the edges must fit the local memory. */
+static bool stream_fits(const plan *self, const clkit_device *device, stream_shape shape)
+{
+    size_t edges = 4 * shape.depth * changing_fields(self) * (shape.items + 2);
+    return 4 * halo_of(shape) <= shape.items * shape.columns &&
+           edges * clkit_type_size(self->type) < device->local_memory_bytes;
+}
+
+static clkit_status fit_stream(const plan *self, const clkit_device *device, stream_shape *shape)
+{
+    if (shape->items == 1) {
+        shape->columns = 8; /* Enough for a halo on both sides. */
+    }
+    while (shape->depth > 0 && !stream_fits(self, device, *shape)) {
+        shape->depth--;
+    }
+    REQUIRE(shape->depth > 0, CLKIT_BAD_SIZES,
+            "at L=%zu the blocked method needs more than the device's %s of local memory "
+            "(CL_DEVICE_LOCAL_MEM_SIZE): use a smaller L, or --method simple",
+            shape->items, describe_bytes(device->local_memory_bytes).chars);
+    return CLKIT_OK;
+}
+
+static clkit_status build_stream(plan *self, clkit_job *job, stream_shape shape)
+{
+    TRY(fit_stream(self, job->context->device, &shape));
+    self->depth = shape.depth;
+    self->tile_columns = written_columns(shape);
+    size_t period = shape.columns;
+    while (self->tile_columns % period != 0 || shape.columns % period != 0) {
+        period--;
+    }
+    char defines[128];
+    snprintf(defines, sizeof defines,
+             "-DITEMS=%zu -DCOLUMNS=%zu -DDEPTH=%zu -DHALO=%zu -DPERIOD=%zu -DLAST_REMAINDER=%zu",
+             shape.items, shape.columns, shape.depth, halo_of(shape), period,
+             (self->task->columns - 1) % period);
+    uint64_t most_tiles = divide_up(self->task->columns, self->tile_columns) *
+                          divide_up(self->task->rows, GPU_SHORTEST_TILE);
+    work_shape work = {1,
+                       {most_tiles},
+                       WORK_GROUPS_STRIDE,
+                       .preferred_local = {shape.items},
+                       .groups_per_compute_unit = max_u64(GPU_RESIDENT_ITEMS / shape.items, 1)};
+    return build(self, job, "blocked_gpu", defines, &work);
+}
+
+/* The kernel is compiled for one L, but L depends on the compiled kernel's limits. So this starts
+   from the L that the device alone allows, and compiles again if the kernel allows less. */
+static clkit_status plan_blocked_gpu(plan *self, clkit_job *job, size_t depth)
+{
+    stream_shape shape = BEST_STREAMS[self->task->equation];
+    shape.depth = depth ? depth : shape.depth;
+    work_shape any = {1, {1}, WORK_GROUPS_STRIDE, .preferred_local = {shape.items}};
+    TRY(geometry_choose(job->context->device, &(kernel_limits){0}, &any, &job->request,
+                        &self->sizes, NULL));
+    for (int attempt = 0; attempt == 0 || shape.items != self->sizes.local[0]; attempt++) {
+        REQUIRE(attempt < 4, CLKIT_BAD_SIZES,
+                "the device's limits on the blocked kernel change with every L tried: "
+                "give -L, or use --method simple");
+        shape.items = self->sizes.local[0];
+        TRY(build_stream(self, job, shape));
+    }
+    cut_tiles(self, geometry_groups(&self->sizes), GPU_SHORTEST_TILE, TALLEST_TILE);
+    self->workers = (size_t)self->tiles_per_launch * shape.items;
+    explain_tiles(self, job, "group");
+    return CLKIT_OK;
+}
+
+clkit_status plan_blocked(plan *self, clkit_job *job, size_t depth)
+{
+    REQUIRE(asked_dimensions(&job->request) <= 1, CLKIT_BAD_SIZES,
+            "the blocked method takes sizes of one dimension: give -G and -L as plain counts, "
+            "or use --method simple");
+    TRY(job->cpu_variant ? plan_blocked_cpu(self, job, depth) : plan_blocked_gpu(self, job, depth));
+    if (self->depth < depth) {
+        context_notice(job->context, "--depth %zu does not fit groups of L=%zu here; using %zu",
+                       depth, self->sizes.local[0], self->depth);
+    }
+    return CLKIT_OK;
+}

@@ -1,0 +1,27 @@
+/* Builds a method's kernels, chooses G and L, and cuts the grid into tiles to suit them. */
+#ifndef WORKLOADS_JACOBI_PLAN_H
+#define WORKLOADS_JACOBI_PLAN_H
+
+#include "workloads/jacobi/problem.h"
+
+enum { MAX_DEPTH = 16 };
+
+typedef struct plan {
+    const problem *task;
+    clkit_type type;
+    kernel *plain;
+    kernel *tracking; /* Also tallies each iteration's change. NULL without a tolerance. */
+    geometry sizes;
+    size_t depth; /* The most iterations in a launch. */
+    size_t tile_rows, tile_columns;
+    size_t strips;
+    uint64_t tiles, tiles_per_launch;
+    size_t workers;       /* The first so many work-items may have something to do. */
+    size_t ring_elements; /* Scratch for each of them; 0 if the kernel takes none. */
+} plan;
+
+/* `self` holds the task and the type. A `depth` of 0 leaves it to the method. */
+clkit_status plan_blocked(plan *self, clkit_job *job, size_t depth);
+clkit_status plan_simple(plan *self, clkit_job *job);
+
+#endif

@@ -1,0 +1,54 @@
+/* What is to be relaxed, and for how long: the cavity of the flow lab, or the user's grid. */
+#ifndef WORKLOADS_JACOBI_PROBLEM_H
+#define WORKLOADS_JACOBI_PROBLEM_H
+
+#include "workloads/job.h"
+
+enum { CELLS_PER_SCALE = 32 };
+
+/* In the order of cl/jacobi/stencil.cl. */
+typedef enum equation {
+    EQUATION_LAPLACE, /* psi alone. */
+    EQUATION_POISSON, /* zeta is a fixed source. */
+    EQUATION_FLOW     /* zeta is the vorticity, and changes too. */
+} equation;
+
+/* An array from a file, or from a C caller. */
+typedef struct input_grid {
+    const char *path;
+    const clkit_array *array;
+    clkit_array *owned;
+} input_grid;
+
+typedef struct problem {
+    equation equation;
+    uint64_t scale;       /* 0 for the user's grid. */
+    size_t rows, columns; /* Of the interior. */
+    uint64_t iterations;
+    double tolerance; /* 0 for none. */
+    double reynolds;
+    double drift; /* The weight of the vorticity that the flow carries along. */
+    input_grid grid, source;
+} problem;
+
+/* Whole fields, boundary included. `zeta` is NULL for Laplace's equation. */
+typedef struct fields {
+    clkit_array *psi, *zeta;
+} fields;
+
+typedef struct outcome {
+    uint64_t iterations;
+    double error;
+    bool converged;
+} outcome;
+
+clkit_status problem_configure(problem *self, const clkit_job *job);
+/* Reads and checks the grid and the source, if there are any. */
+clkit_status problem_read_inputs(problem *self, const clkit_job *job);
+void problem_release(problem *self);
+
+/* The fields before the first iteration. Release them even after a failure. */
+clkit_status fields_start(fields *self, const problem *task, clkit_type type);
+void fields_release(fields *self);
+
+#endif
