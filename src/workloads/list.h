@@ -1,3 +1,4 @@
 /* The workloads, in the order of the help. Each line names a `<name>_workload` descriptor. */
+WORKLOAD(colsum)
 WORKLOAD(jacobi)
 WORKLOAD(random)

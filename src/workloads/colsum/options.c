@@ -1,0 +1,116 @@
+#include "workloads/colsum/options.h"
+
+#include "core/parse.h"
+#include "io/input_file.h"
+#include <ctype.h>
+#include <string.h>
+
+const clkit_option colsum_option_table[] = {
+    {"shape", 0, "RxC", "Sum a matrix made on the device, or give the shape of a .bin file"},
+    {"type", 0, "TYPE", "That matrix's type, int8 to uint64, float32 or float64 (default: int32)"},
+    {"fill", 0, "HOW", "What its cells hold: row-index (the default) or random"},
+    {"columns", 0, "LIST", "Only these, by name or by position from 1: price,2,5-7"},
+    {"delimiter", 0, "CHAR", "What separates cells in text: a character, tab or space"},
+    {"decimal", 0, "MARK", "The decimal mark in text: . or ,"},
+    {"encoding", 0, "NAME", "The text's encoding, such as UTF-16 or CP1252 (default: UTF-8)"},
+    {"header", 0, "yes|no", "Whether the table's first line names the columns"},
+    {"skip", 0, "LINES", "Pass over so many lines at the top of the text"},
+    {"piece", 0, "BYTES", "Send the matrix to the device in pieces of about this size"},
+    {"output", 'o', "FILE", "Write the sums to a .txt, .csv, .npy or .bin file"},
+    {NULL}};
+
+static clkit_status read_delimiter(const char *value, char *delimiter)
+{
+    static const struct {
+        const char *name;
+        char meaning;
+    } named[] = {{"tab", '\t'},       {"\\t", '\t'},  {"space", ' '},    {"spaces", ' '},
+                 {"whitespace", ' '}, {"comma", ','}, {"semicolon", ';'}};
+    for (size_t i = 0; i < sizeof named / sizeof *named; i++) {
+        if (strcmp(value, named[i].name) == 0) {
+            *delimiter = named[i].meaning;
+            return CLKIT_OK;
+        }
+    }
+    REQUIRE(strlen(value) == 1 && !isalnum((unsigned char)*value) && !strchr("\"\r\n.+-", *value),
+            CLKIT_BAD_INPUT,
+            "--delimiter \"%s\" cannot separate numbers: give tab, space, or one character such "
+            "as , ; or |",
+            value);
+    *delimiter = *value;
+    return CLKIT_OK;
+}
+
+static clkit_status read_table_options(table_options *table, const settings *given)
+{
+    const char *delimiter = settings_option(given, "delimiter");
+    const char *decimal = settings_option(given, "decimal");
+    const char *header = settings_option(given, "header");
+    const char *skip = settings_option(given, "skip");
+    *table =
+        (table_options){.encoding = settings_option(given, "encoding"), .on_command_line = true};
+    size_t choice = 0;
+    if (delimiter) {
+        TRY(read_delimiter(delimiter, &table->delimiter));
+    }
+    if (decimal) {
+        TRY(parse_choice("--decimal", decimal, (const char *[]){".", ",", "point", "comma", NULL},
+                         &choice));
+        table->decimal = ".,"[choice % 2];
+    }
+    if (header) {
+        TRY(parse_choice("--header", header, (const char *[]){"yes", "no", NULL}, &choice));
+        table->header = choice == 0 ? HEADER_YES : HEADER_NO;
+    }
+    return skip ? parse_size("--skip", skip, 0, INT64_MAX, &table->skip_lines) : CLKIT_OK;
+}
+
+static clkit_status read_matrix_options(colsum_options *self, const settings *given)
+{
+    const char *shape = settings_option(given, "shape");
+    const char *type = settings_option(given, "type");
+    const char *fill = settings_option(given, "fill");
+    bool is_bare = self->path && path_has_extension(self->path, ".bin");
+    REQUIRE(self->path || shape, CLKIT_BAD_INPUT,
+            "there is nothing to sum: name a file, - for standard input, or give --shape 1000x8");
+    REQUIRE(!self->path || !(fill || (!is_bare && (shape || type))), CLKIT_BAD_INPUT,
+            "--shape, --type and --fill describe a matrix to make, but %s is given too: "
+            "leave out one or the other",
+            self->path);
+    REQUIRE(!is_bare || (shape && type), CLKIT_BAD_INPUT,
+            "%s does not say its shape and type: give both, as in --shape 1000x8 --type float32",
+            self->path);
+    self->has_shape = shape != NULL;
+    self->type = CLKIT_INT32;
+    if (shape) {
+        size_t rank = 0;
+        TRY(parse_shape("--shape", shape, 2, 1, &rank, self->shape));
+        REQUIRE(rank == 2, CLKIT_BAD_INPUT,
+                "--shape %s needs rows and columns, as in --shape 1000x8", shape);
+    }
+    if (type) {
+        TRY(parse_type("--type", type, &self->type));
+    }
+    size_t choice = 0;
+    if (fill) {
+        TRY(parse_choice("--fill", fill, (const char *[]){"row-index", "random", NULL}, &choice));
+    }
+    self->random_fill = choice == 1;
+    return CLKIT_OK;
+}
+
+clkit_status colsum_options_read(colsum_options *self, const clkit_job *job)
+{
+    const settings *given = &job->settings;
+    TRY(job_expect_arguments(job, 0, 1));
+    *self = (colsum_options){.path = settings_argument(given, 0),
+                             .columns = settings_option(given, "columns"),
+                             .output = settings_option(given, "output")};
+    TRY(read_matrix_options(self, given));
+    TRY(read_table_options(&self->table, given));
+    const char *piece = settings_option(given, "piece");
+    if (piece) {
+        TRY(parse_size("--piece", piece, 1, UINT32_MAX + UINT64_C(1), &self->piece_bytes));
+    }
+    return self->output ? array_format_of_path(self->output, &self->output_format) : CLKIT_OK;
+}

@@ -1,0 +1,43 @@
+/* A matrix passes through the device a piece at a time: some whole rows, in one or more planes. */
+#ifndef WORKLOADS_COLSUM_PIECE_H
+#define WORKLOADS_COLSUM_PIECE_H
+
+#include "core/array.h"
+
+/* Binary data is one plane. Text is cut into groups of decimal digits, a plane for each. */
+enum { MAX_PLANES = 84, MAX_COLUMNS = 1 << 28 };
+
+typedef struct matrix_shape {
+    clkit_type type;
+    uint64_t columns;
+    uint64_t piece_rows; /* Of every piece but the last. */
+    uint64_t fold;       /* See choose_fold. */
+} matrix_shape;
+
+/* Starts zeroed. */
+typedef struct piece {
+    uint64_t rows;
+    bool last;
+    const void *cells[MAX_PLANES]; /* NULL for a plane of zeros. */
+    void *memory[MAX_PLANES];      /* What the piece owns, kept for reuse. */
+} piece;
+
+/* Narrow rows leave a device little to do side by side, and odd ones start off its cache lines. So
+   `fold` rows are summed as one long row, and the `fold` sums of each column are added last. This
+   power of two shapes the tree of float additions, so it depends on the matrix alone. */
+uint64_t choose_fold(uint64_t rows, uint64_t columns);
+
+/* Pieces take about `piece_bytes`, and a power of two of long rows unless one holds them all. */
+matrix_shape shape_in_pieces(clkit_type type, uint64_t rows, uint64_t columns,
+                             uint64_t piece_bytes);
+
+static inline size_t shape_bytes(const matrix_shape *shape, uint64_t rows)
+{
+    return rows * shape->columns * clkit_type_size(shape->type);
+}
+
+/* Makes sure of `memory[plane]`, and points `cells[plane]` to it. */
+clkit_status piece_use_plane(piece *self, const matrix_shape *shape, size_t plane);
+void piece_release(piece *self);
+
+#endif
