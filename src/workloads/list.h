@@ -1,4 +1,5 @@
 /* The workloads, in the order of the help. Each line names a `<name>_workload` descriptor. */
+WORKLOAD(nqueens)
 WORKLOAD(colsum)
 WORKLOAD(jacobi)
 WORKLOAD(random)
