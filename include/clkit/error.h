@@ -15,7 +15,9 @@ typedef enum clkit_status {
     CLKIT_NO_DEVICE = 6,     /* No driver, or no device matches the choice. */
     CLKIT_UNSUPPORTED = 7,   /* The device cannot do this job. */
     CLKIT_INTERRUPTED = 8,   /* The progress callback cancelled the run. */
-    CLKIT_OUTPUT_CLOSED = 9  /* The reader of the output went away, as `head` does. */
+    CLKIT_OUTPUT_CLOSED = 9, /* The reader of the output went away, as `head` does. */
+    CLKIT_TIMED_OUT = 10,    /* A worker ended a run that passed its time limit. */
+    CLKIT_CRASHED = 11       /* The kernel or the driver brought a worker down. */
 } clkit_status;
 
 /* Why the calling thread's latest failed call failed, and what to do about it. */

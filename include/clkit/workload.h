@@ -3,6 +3,7 @@
 #define CLKIT_WORKLOAD_H
 
 #include <clkit/export.h>
+#include <stdbool.h>
 #include <stddef.h>
 
 typedef struct clkit_option {
@@ -19,6 +20,7 @@ typedef struct clkit_workload {
     const char *summary;
     const char *example;
     const char *const *methods; /* The fastest first; ends with NULL. */
+    bool runs_user_kernels;     /* They may crash, and a smaller G may do less work. */
 } clkit_workload;
 
 /* Both return NULL past the end. The options include those that all workloads share. */

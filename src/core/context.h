@@ -3,6 +3,7 @@
 #define CORE_CONTEXT_H
 
 #include "core/error.h"
+#include "core/observer.h"
 #include "core/stopwatch.h"
 #include <clkit/opencl.h>
 
@@ -18,6 +19,7 @@ struct clkit_context {
     char *kernel_dir;
     void (*notice)(void *user, const char *text);
     void *user;
+    observer observer;
     struct program *programs;
     stopwatch watch;
     double start_up_seconds; /* Charged to the first run. */

@@ -88,7 +88,9 @@ clkit_status program_get(clkit_context *context, const char *name, const char *s
     REQUIRE_MEMORY(made);
     made->context = context;
     phase interrupted = stopwatch_enter(&context->watch, PHASE_BUILD);
+    observer_tell(&context->observer, MILESTONE_COMPILING, NULL);
     clkit_status status = build(made, name, source, options);
+    observer_tell(&context->observer, MILESTONE_COMPILED, NULL);
     stopwatch_enter(&context->watch, interrupted);
     if (status != CLKIT_OK) {
         programs_free(made);

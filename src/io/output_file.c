@@ -126,6 +126,11 @@ const sink *output_file_sink(output_file *file)
     return &file->sink;
 }
 
+const char *output_file_temporary(const output_file *file)
+{
+    return file->temporary.chars;
+}
+
 static clkit_status put_in_place(output_file *file)
 {
     bool replaces = file->temporary.chars != NULL;

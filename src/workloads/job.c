@@ -27,6 +27,10 @@ void job_forget_run(clkit_job *job)
     text_release(&job->rounding_notice);
     text_release(&job->failure);
     job->report = (clkit_report){0};
+    if (job->remote_outcome) {
+        job->free_remote_outcome(job->remote_outcome);
+        job->remote_outcome = NULL;
+    }
 }
 
 void job_forget_state(clkit_job *job)
@@ -64,7 +68,7 @@ clkit_status clkit_job_add_argument(clkit_job *job, const char *chars)
     return settings_append(&job->settings, NULL, chars);
 }
 
-static bool is_tuning_option(const char *name)
+bool is_tuning_option(const char *name)
 {
     for (size_t i = 0; i < COUNT_OF(TUNING_OPTIONS); i++) {
         if (strcmp(name, TUNING_OPTIONS[i]) == 0) {

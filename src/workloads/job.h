@@ -41,10 +41,14 @@ struct clkit_job {
     size_t output_count;
     text profile;
     text rounding_notice;
-    double reference_seconds; /* Kept, as the reference itself is. */
-    text failure;             /* Why the latest run failed, if it did. */
-    size_t method;            /* The one named, or ANY_METHOD. */
-    int variant;              /* The one named, or ANY_VARIANT. */
+    double reference_seconds;   /* Kept, as the reference itself is. */
+    text failure;               /* Why the latest run failed, if it did. */
+    const clkit_device *device; /* Where the latest run was. */
+    work_division division;     /* Of its main kernel. */
+    void *remote_outcome;       /* Holds the report and results of a run in another process. */
+    void (*free_remote_outcome)(void *outcome);
+    size_t method; /* The one named, or ANY_METHOD. */
+    int variant;   /* The one named, or ANY_VARIANT. */
 };
 
 #define ANY_METHOD SIZE_MAX
@@ -53,6 +57,8 @@ enum { ANY_VARIANT = -1, GPU_VARIANT, CPU_VARIANT };
 /* For the job's own files. These drop the latest run's outcome, and the workload's state too. */
 void job_forget_run(clkit_job *job);
 void job_forget_state(clkit_job *job);
+/* Whether the option says how to run, not what to compute. */
+bool is_tuning_option(const char *name);
 
 /* Checks the count of positional arguments, and shows the usage if it is wrong. */
 clkit_status job_expect_arguments(const clkit_job *job, size_t least, size_t most);

@@ -13,8 +13,8 @@ static json_t *json_of_list(const result *entry)
     size_t count = entry->array ? clkit_array_count(entry->array) : entry->text_count;
     json_t *list = json_array();
     for (size_t i = 0; i < count; i++) {
-        json_t *item = entry->array ? json_of_number(number_at(entry, i))
-                                    : json_of_message(entry->texts[i]);
+        json_t *item =
+            entry->array ? json_of_number(number_at(entry, i)) : json_of_message(entry->texts[i]);
         if (json_array_append_new(list, item) != 0) {
             json_decref(list);
             return NULL;
@@ -65,7 +65,7 @@ static json_t *json_of_run(const clkit_job *job)
     // clang-format off
     return json_pack("{ss so so so so so so* ss*}",
                      "method", report->method,
-                     "device", json_of_device(job->context->device),
+                     "device", json_of_device(job->device),
                      "global", json_of_sizes(report->dimensions, report->global),
                      "local", json_of_sizes(report->dimensions, report->local),
                      "seconds", json_of_seconds(report),

@@ -11,6 +11,7 @@ clkit_status job_choose_geometry(clkit_job *job, const kernel_limits *limits,
     text_release(&job->rounding_notice);
     const size_request *asked = &job->request;
     TRY(geometry_choose(job->context->device, limits, work, asked, chosen, &job->explanation));
+    job->division = work->division;
     job->report.dimensions = chosen->dimensions;
     memcpy(job->report.global, chosen->global, sizeof chosen->global);
     memcpy(job->report.local, chosen->local, sizeof chosen->local);
@@ -38,6 +39,7 @@ clkit_status job_open_output(clkit_job *job, const char *path, const sink **outp
     output_file *file = NULL;
     TRY(output_file_open(path, &file));
     job->outputs[job->output_count++] = file;
+    observer_tell(&job->context->observer, MILESTONE_TEMPORARY, output_file_temporary(file));
     *output = output_file_sink(file);
     return CLKIT_OK;
 }
@@ -92,12 +94,15 @@ static clkit_status take_steps(clkit_job *job)
         TRY(steps->prepare(job, job->state));
     }
     job->prepared = true;
+    observer_tell(&job->context->observer, MILESTONE_PLANNING, NULL);
     TRY(plan(job));
+    observer_tell(&job->context->observer, MILESTONE_RUNNING, NULL);
     TRY(job_enter_phase(job, PHASE_COMPUTE));
     TRY(steps->run(job, job->state));
     TRY(job_enter_phase(job, PHASE_FILES));
     REQUIRE_MEMORY(!job->results.failed);
     if (job->verifying) {
+        observer_tell(&job->context->observer, MILESTONE_VERIFYING, NULL);
         TRY(steps->verify(job, job->state));
         TRY(job_enter_phase(job, PHASE_FILES));
         job->report.verified = true;
@@ -156,6 +161,7 @@ static clkit_status begin(clkit_job *job, clkit_context *context, const clkit_ru
         job->context = context;
         job->reference_seconds = 0;
     }
+    job->device = context->device;
     job->printed = (sink){job->callbacks.write, job->callbacks.user, "the output"};
     job->cpu_variant =
         job->variant == ANY_VARIANT ? device_is_cpu(context->device) : job->variant == CPU_VARIANT;
@@ -171,6 +177,9 @@ clkit_status clkit_job_run(clkit_job *job, clkit_context *context, const clkit_r
         status = take_steps(job);
         if (status != CLKIT_OK) {
             queue_abandon(context);
+        }
+        if (context->observer.judge) {
+            status = context->observer.judge(context->observer.user, status);
         }
         status = close_outputs(job, status);
         finish_report(job);
