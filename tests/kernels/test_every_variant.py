@@ -1,0 +1,44 @@
+"""`clkit check` on each workload: every method and variant against the serial reference."""
+
+import json
+import re
+from pathlib import Path
+
+import pytest
+
+LIST = Path(__file__).resolve().parents[2] / "src/workloads/list.h"
+WORKLOADS = re.findall(r"^WORKLOAD\((\w+)\)", LIST.read_text(), re.MULTILINE)
+
+each_workload = pytest.mark.parametrize("workload", WORKLOADS)
+
+
+def assert_all_passed(done):
+    assert done.returncode == 0, done.stdout + done.stderr
+    counts = json.loads(done.stdout)
+    assert counts["passed"] > 0
+    assert counts["failed"] == 0
+
+
+def test_the_list_of_workloads_was_read():
+    assert {"nqueens", "colsum", "jacobi", "random"} <= set(WORKLOADS)
+
+
+@each_workload
+def test_on_pocl_under_the_sanitizers(run, workload):
+    assert_all_passed(run.sanitized("tests/clkit", "check", workload, "--json"))
+
+
+@each_workload
+@pytest.mark.parametrize("limit", [12, 1])
+def test_on_pocl_with_a_small_group_limit(run, workload, limit):
+    env = {"POCL_MAX_WORK_GROUP_SIZE": str(limit)}
+    devices = json.loads(run.plain("clkit", "devices", "--json", env=env).stdout)["devices"]
+    assert [d["max_work_group_size"] for d in devices if d["type"] == "cpu"] == [limit]
+    assert_all_passed(run.plain("clkit", "check", workload, "--json", env=env))
+
+
+@each_workload
+def test_on_oclgrind_with_race_detection(run, workload):
+    done = run.simulated("clkit", "check", workload, "--quick", "--json")
+    assert done.log == ""
+    assert_all_passed(done)
