@@ -5,6 +5,8 @@
 #define CLKIT_LANES 16
 #include "values.cl"
 
+#define RIFFLES ((BLOCK_VALUES > 1) + (BLOCK_VALUES > 2) + (BLOCK_VALUES > 4))
+
 /* Interleaves two vectors as a riffle shuffle does the halves of a pack of cards. */
 static void riffle(values a, values b, values shuffled[2])
 {
@@ -18,7 +20,7 @@ static void riffle(values a, values b, values shuffled[2])
 static void put_in_order(values made[BLOCK_VALUES])
 {
 #pragma unroll
-    for (int together = 1; together < BLOCK_VALUES; together *= 2) {
+    for (int turn = 0; turn < RIFFLES; turn++) {
         values shuffled[BLOCK_VALUES];
 #pragma unroll
         for (int k = 0; k < BLOCK_VALUES / 2; k++) {
