@@ -13,14 +13,16 @@
 #define CLKIT_LANES 1
 #endif
 
+/* Scalars are cast, because NVIDIA's optimiser cannot see through convert_ulong and its kin. */
 #if CLKIT_LANES == 1
 #define CLKIT_WIDE(name) name
+#define CLKIT_CONVERT(type, value) ((type)(value))
 #else
 #define CLKIT_WIDE(name) CLKIT_JOIN(name, CLKIT_LANES)
+#define CLKIT_CONVERT(type, value) CLKIT_WIDE(CLKIT_JOIN(convert_, type))(value)
 #endif
 
-/* Each lane's value as `type`, and each lane's bits as `type`. */
-#define CLKIT_CONVERT(type, value) CLKIT_WIDE(CLKIT_JOIN(convert_, type))(value)
+/* Each lane's bits as `type`. */
 #define CLKIT_AS(type, value) CLKIT_WIDE(CLKIT_JOIN(as_, type))(value)
 
 typedef CLKIT_WIDE(int) clkit_ints;

@@ -7,43 +7,54 @@
 
 #include <clkit/lanes.cl>
 
+#if CLKIT_LANES == 1
+
+#define CLKIT_PHILOX_WORD uint
+
+/* A GPU's compiler joins these into one instruction; it does worse with a product of ulongs. */
+static inline uint clkit_philox_multiply(uint word, uint factor, uint *high)
+{
+    *high = mul_hi(word, factor);
+    return word * factor;
+}
+
+#else
+
 /* Vector units multiply the low halves of 64-bit lanes. Words that stay in such lanes, with rubbish
    above them, need no shuffling between rounds. */
-#if CLKIT_LANES == 1
-#define CLKIT_PHILOX_WORD uint
-#else
 #define CLKIT_PHILOX_WORD ulong
+
+static inline clkit_ulongs clkit_philox_multiply(clkit_ulongs word, ulong factor,
+                                                 clkit_ulongs *high)
+{
+    clkit_ulongs product = (word & 0xFFFFFFFFul) * factor;
+    *high = product >> 32;
+    return product;
+}
+
 #endif
+
 typedef CLKIT_WIDE(CLKIT_PHILOX_WORD) clkit_philox_words;
-
-static inline clkit_philox_words clkit_philox_low(clkit_ulongs value)
-{
-    return CLKIT_CONVERT(CLKIT_PHILOX_WORD, value);
-}
-
-static inline clkit_ulongs clkit_philox_multiply(clkit_philox_words word, ulong factor)
-{
-    return (CLKIT_CONVERT(ulong, word) & 0xFFFFFFFFul) * factor;
-}
 
 /* The four words of one block of a stream, as cuRAND numbers them. */
 static inline void clkit_philox4x32(ulong seed, ulong stream, clkit_ulongs block,
                                     clkit_uints words[4])
 {
-    clkit_philox_words a = clkit_philox_low(block);
-    clkit_philox_words b = clkit_philox_low(block >> 32);
-    clkit_philox_words c = clkit_philox_low((clkit_ulongs)(stream));
-    clkit_philox_words d = clkit_philox_low((clkit_ulongs)(stream >> 32));
-    uint key_low = (uint)seed;
-    uint key_high = (uint)(seed >> 32);
+    clkit_philox_words a = CLKIT_CONVERT(CLKIT_PHILOX_WORD, block);
+    clkit_philox_words b = CLKIT_CONVERT(CLKIT_PHILOX_WORD, block >> 32);
+    clkit_philox_words c = (CLKIT_PHILOX_WORD)stream;
+    clkit_philox_words d = (CLKIT_PHILOX_WORD)(stream >> 32);
+    CLKIT_PHILOX_WORD key_low = (CLKIT_PHILOX_WORD)seed;
+    CLKIT_PHILOX_WORD key_high = (CLKIT_PHILOX_WORD)(seed >> 32);
 #pragma unroll
     for (int turn = 0; turn < 10; turn++) {
-        clkit_ulongs from_a = clkit_philox_multiply(a, 0xD2511F53u);
-        clkit_ulongs from_c = clkit_philox_multiply(c, 0xCD9E8D57u);
-        a = clkit_philox_low(from_c >> 32) ^ b ^ (CLKIT_PHILOX_WORD)key_low;
-        b = clkit_philox_low(from_c);
-        c = clkit_philox_low(from_a >> 32) ^ d ^ (CLKIT_PHILOX_WORD)key_high;
-        d = clkit_philox_low(from_a);
+        clkit_philox_words high_a, high_c;
+        clkit_philox_words low_a = clkit_philox_multiply(a, 0xD2511F53u, &high_a);
+        clkit_philox_words low_c = clkit_philox_multiply(c, 0xCD9E8D57u, &high_c);
+        a = high_c ^ b ^ key_low;
+        b = low_c;
+        c = high_a ^ d ^ key_high;
+        d = low_a;
         key_low += 0x9E3779B9u;
         key_high += 0xBB67AE85u;
     }

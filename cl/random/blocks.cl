@@ -1,7 +1,8 @@
-/* Random fill for a GPU: work-item i makes Philox blocks i, i + G, i + 2G and so on.
+/* Random fill for a GPU: TILE_ITEMS neighbouring work-items share a tile of TILE_BLOCKS blocks.
 
-   It writes each block's values with one vector store, and its neighbours write the blocks beside
-   it, so memory sees long unbroken runs. The arithmetic hides behind the writing. */
+   They sweep it side by side, each writing a Philox block's values with one vector store, so memory
+   sees long unbroken runs. A work-item makes several blocks because the round keys and addresses
+   cost nearly as much as one block; shared out, the arithmetic hides behind the writing. */
 #include "values.cl"
 
 #if BLOCK_VALUES == 1
@@ -12,13 +13,24 @@ typedef CLKIT_JOIN(VALUE, BLOCK_VALUES) block_values;
 #define PACK(made) CLKIT_JOIN(vload, BLOCK_VALUES)(0, (made))
 #endif
 
-kernel void fill(global block_values *out, uint blocks, ulong first_block, ulong seed, ulong stream,
+static void fill_lane(sequence from, ulong first_block, global block_values *out)
+{
+#pragma unroll
+    for (uint block = 0; block < TILE_BLOCKS; block += TILE_ITEMS) {
+        VALUE made[BLOCK_VALUES];
+        make_block(from, first_block + block, made);
+        out[block] = PACK(made);
+    }
+}
+
+kernel void fill(global block_values *out, uint items, ulong first_tile, ulong seed, ulong stream,
                  parameter shift, parameter scale, parameter ceiling)
 {
     sequence from = {seed, stream, shift, scale, ceiling};
-    for (size_t i = get_global_id(0); i < blocks; i += get_global_size(0)) {
-        VALUE made[BLOCK_VALUES];
-        make_block(from, first_block + i, made);
-        out[i] = PACK(made);
+    for (size_t item = get_global_id(0); item < items; item += get_global_size(0)) {
+        uint tile = (uint)item / TILE_ITEMS;
+        uint lane = (uint)item % TILE_ITEMS;
+        fill_lane(from, (first_tile + tile) * TILE_BLOCKS + lane,
+                  out + (size_t)tile * TILE_BLOCKS + lane);
     }
 }

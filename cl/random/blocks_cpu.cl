@@ -1,4 +1,4 @@
-/* Random fill for a CPU: a work-item takes runs of RUN_BLOCKS neighbouring Philox blocks.
+/* Random fill for a CPU: a work-item takes whole tiles of TILE_BLOCKS neighbouring Philox blocks.
 
    A core is fast when it writes memory in order and keeps its vector registers full. So it makes
    sixteen blocks at once, a block in each lane, and then shuffles the values into their order. */
@@ -33,10 +33,10 @@ static void put_in_order(values made[BLOCK_VALUES])
     }
 }
 
-static void fill_run(sequence from, ulong first_block, global values *out)
+static void fill_tile(sequence from, ulong first_block, global values *out)
 {
     const ulong16 lanes = (ulong16)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);
-    for (uint block = 0; block < RUN_BLOCKS; block += CLKIT_LANES) {
+    for (uint block = 0; block < TILE_BLOCKS; block += CLKIT_LANES) {
         values made[BLOCK_VALUES];
         make_block(from, first_block + block + lanes, made);
         put_in_order(made);
@@ -47,12 +47,12 @@ static void fill_run(sequence from, ulong first_block, global values *out)
     }
 }
 
-kernel void fill(global values *out, uint runs, ulong first_block, ulong seed, ulong stream,
+kernel void fill(global values *out, uint tiles, ulong first_tile, ulong seed, ulong stream,
                  parameter shift, parameter scale, parameter ceiling)
 {
     sequence from = {seed, stream, shift, scale, ceiling};
-    for (size_t run = get_global_id(0); run < runs; run += get_global_size(0)) {
-        size_t block = run * RUN_BLOCKS;
-        fill_run(from, first_block + block, out + block / CLKIT_LANES * BLOCK_VALUES);
+    for (size_t tile = get_global_id(0); tile < tiles; tile += get_global_size(0)) {
+        fill_tile(from, (first_tile + tile) * TILE_BLOCKS,
+                  out + tile * (TILE_BLOCKS * BLOCK_VALUES / CLKIT_LANES));
     }
 }

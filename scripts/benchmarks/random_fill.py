@@ -98,13 +98,15 @@ def compare_with_curand(clkit: common.Clkit, program: str, kind: Kind, folder: P
         sys.exit(f"that is more than {kind.curand_tolerance}")
 
 
-def find_peers(clkit: common.Clkit, device: common.Device, folder: Path) -> dict[str, Peer]:
+def find_peers(
+    clkit: common.Clkit, device: common.Device, kinds: list[Kind], folder: Path
+) -> dict[str, Peer]:
     if device.type == "cpu":
         return {"NumPy": partial(numpy_seconds, clkit.repeats)}
     peers: dict[str, Peer] = {}
     if "NVIDIA" in device.platform and shutil.which("nvcc"):
         program = build_curand(folder)
-        for kind in KINDS:
+        for kind in kinds:
             compare_with_curand(clkit, program, kind, folder)
         peers["cuRAND"] = partial(curand_seconds, program, clkit.repeats)
     if importlib.util.find_spec("torch"):
@@ -132,7 +134,7 @@ def main() -> None:
     # All of clkit's runs come first: PyTorch keeps the GPU's memory until the script ends.
     timings = [clkit.time("random", size // kind.size, *kind.options) for kind in kinds]
     with tempfile.TemporaryDirectory() as folder:
-        peers = find_peers(clkit, device, Path(folder))
+        peers = find_peers(clkit, device, kinds, Path(folder))
         rows = [
             [
                 kind,

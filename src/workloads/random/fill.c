@@ -5,10 +5,13 @@
 #include <stdio.h>
 
 enum {
-    CPU_RUN_BLOCKS = 256,
+    GPU_TILE_ITEMS = 32,
+    GPU_ITEM_BLOCKS = 4,
+    CPU_TILE_BLOCKS = 256,
     CPU_LANES = 16,
     MAX_LOOP_TURNS = 4096, /* For a work-item in one launch; some drivers end longer loops. */
-    GPU_GROUPS_PER_COMPUTE_UNIT = 1 << 14
+    /* Many short-lived groups write memory in order, which is faster than a few that stride. */
+    GROUPS_PER_COMPUTE_UNIT = 1 << 14
 };
 
 #define STREAMED_PIECE_BYTES (16 * MIB)
@@ -23,26 +26,39 @@ enum {
 /* How one kernel divides the work. */
 typedef struct kernel_shape {
     const char *file;
-    uint64_t item_values;
-    uint64_t item_loop_turns;
-    uint64_t repeats; /* How many work-items compute each block. */
-    uint64_t preferred_local;
+    unsigned tile_blocks;
+    unsigned tile_items;
+    unsigned item_loop_turns;
+    unsigned repeats; /* How many work-items compute each block. */
+    unsigned preferred_local;
 } kernel_shape;
 
 static kernel_shape shape_of(const random_sequence *sequence, random_method method, bool for_cpu)
 {
-    uint64_t block_values = random_block_values(sequence);
     if (method == METHOD_SIMPLE) {
-        return (kernel_shape){"random/simple.cl", 1, 1, block_values, 0};
+        unsigned block_values = (unsigned)random_block_values(sequence);
+        return (kernel_shape){.file = "random/simple.cl",
+                              .tile_blocks = 1,
+                              .tile_items = block_values,
+                              .item_loop_turns = 1,
+                              .repeats = block_values};
     }
     if (for_cpu) {
-        return (kernel_shape){"random/blocks_cpu.cl", CPU_RUN_BLOCKS * block_values,
-                              CPU_RUN_BLOCKS / CPU_LANES, 1, 1};
+        return (kernel_shape){.file = "random/blocks_cpu.cl",
+                              .tile_blocks = CPU_TILE_BLOCKS,
+                              .tile_items = 1,
+                              .item_loop_turns = CPU_TILE_BLOCKS / CPU_LANES,
+                              .repeats = 1,
+                              .preferred_local = 1};
     }
-    return (kernel_shape){"random/blocks.cl", block_values, 1, 1, 0};
+    return (kernel_shape){.file = "random/blocks.cl",
+                          .tile_blocks = GPU_TILE_ITEMS * GPU_ITEM_BLOCKS,
+                          .tile_items = GPU_TILE_ITEMS,
+                          .item_loop_turns = GPU_ITEM_BLOCKS,
+                          .repeats = 1};
 }
 
-static clkit_status build(random_fill *self, clkit_context *context, const char *file)
+static clkit_status build(random_fill *self, clkit_context *context, const kernel_shape *shape)
 {
     static const char *const distribution_macros[] = {"UNIFORM", "NORMAL", "INTEGERS", "BITS"};
     const random_sequence *sequence = self->sequence;
@@ -51,13 +67,13 @@ static clkit_status build(random_fill *self, clkit_context *context, const char 
             context->device->name);
     char options[160];
     snprintf(options, sizeof options,
-             "-DVALUE=%s -DVALUE_BITS=%zu -DBLOCK_WORDS=%zu -DVALUE_WORDS=%zu -DRUN_BLOCKS=%d "
-             "-D%s%s",
+             "-DVALUE=%s -DVALUE_BITS=%zu -DBLOCK_WORDS=%zu -DVALUE_WORDS=%zu "
+             "-DTILE_BLOCKS=%u -DTILE_ITEMS=%u -D%s%s",
              type_cl_name(sequence->type), 8 * clkit_type_size(sequence->type),
-             random_block_words(sequence), random_value_words(sequence), CPU_RUN_BLOCKS,
-             distribution_macros[sequence->distribution],
+             random_block_words(sequence), random_value_words(sequence), shape->tile_blocks,
+             shape->tile_items, distribution_macros[sequence->distribution],
              random_is_scaled(sequence) ? " -DSCALED" : "");
-    return kernel_get(context, file, options, "fill", &self->kernel);
+    return kernel_get(context, shape->file, options, "fill", &self->kernel);
 }
 
 static uint64_t values_that_fit(const clkit_device *device, clkit_type type, bool streamed)
@@ -82,7 +98,15 @@ static uint64_t values_in_time(const clkit_device *device, const random_sequence
     return max_u64(device->compute_units, 1) * words / cost;
 }
 
-static clkit_status set_arguments(random_fill *self, uint64_t items, uint64_t first_block)
+static uint64_t tiles_at_once(const clkit_device *device, const random_fill *self,
+                              const kernel_shape *shape, bool streamed)
+{
+    uint64_t values = min_u64(values_that_fit(device, self->sequence->type, streamed),
+                              values_in_time(device, self->sequence, shape));
+    return min_u64(max_u64(values / self->tile_values, 1), MAX_LAUNCH_ITEMS / shape->tile_items);
+}
+
+static clkit_status set_arguments(random_fill *self, uint64_t tiles, uint64_t first_tile)
 {
     const random_sequence *sequence = self->sequence;
     const double as_doubles[] = {sequence->shift, sequence->scale, sequence->ceiling};
@@ -99,10 +123,10 @@ static clkit_status set_arguments(random_fill *self, uint64_t items, uint64_t fi
             parameters[i] = (kernel_argument){sizeof(cl_ulong), &as_integers[i]};
         }
     }
-    return KERNEL_SET_ARGUMENTS(self->kernel, ARG_BUFFER(self->piece), ARG(cl_uint, items),
-                                ARG(cl_ulong, first_block), ARG(cl_ulong, sequence->seed),
-                                ARG(cl_ulong, sequence->stream), parameters[0], parameters[1],
-                                parameters[2]);
+    return KERNEL_SET_ARGUMENTS(self->kernel, ARG_BUFFER(self->piece),
+                                ARG(cl_uint, tiles * self->tile_items), ARG(cl_ulong, first_tile),
+                                ARG(cl_ulong, sequence->seed), ARG(cl_ulong, sequence->stream),
+                                parameters[0], parameters[1], parameters[2]);
 }
 
 clkit_status random_fill_plan(random_fill *self, clkit_job *job, const random_sequence *sequence,
@@ -111,24 +135,22 @@ clkit_status random_fill_plan(random_fill *self, clkit_job *job, const random_se
     const clkit_device *device = job->context->device;
     kernel_shape shape = shape_of(sequence, method, job->cpu_variant);
     self->sequence = sequence;
-    self->item_values = shape.item_values;
-    TRY(build(self, job->context, shape.file));
+    self->tile_values = shape.tile_blocks * random_block_values(sequence);
+    self->tile_items = shape.tile_items;
+    TRY(build(self, job->context, &shape));
 
-    uint64_t block_values = random_block_values(sequence);
-    uint64_t wanted = round_up(first % block_values + max_u64(count, 1), block_values);
-    uint64_t allowed = min_u64(values_that_fit(device, sequence->type, streamed),
-                               values_in_time(device, sequence, &shape));
-    uint64_t items = min_u64(divide_up(wanted, shape.item_values), allowed / shape.item_values);
+    uint64_t tiles = tiles_at_once(device, self, &shape, streamed);
+    tiles = min_u64(tiles, divide_up(first % self->tile_values + count, self->tile_values));
     work_shape work = {.dimensions = 1,
-                       .items = {min_u64(items, MAX_LAUNCH_ITEMS)},
+                       .items = {tiles * shape.tile_items},
                        .division = WORK_ITEMS_STRIDE,
                        .preferred_local = {shape.preferred_local},
-                       .groups_per_compute_unit = GPU_GROUPS_PER_COMPUTE_UNIT};
+                       .groups_per_compute_unit = GROUPS_PER_COMPUTE_UNIT};
     TRY(job_choose_geometry(job, &self->kernel->limits, &work, &self->sizes));
 
-    uint64_t launched = min_u64(geometry_items(&self->sizes), work.items[0]);
-    items = min_u64(work.items[0], launched * (MAX_LOOP_TURNS / shape.item_loop_turns));
-    self->piece_values = items * shape.item_values;
+    uint64_t busy = min_u64(geometry_items(&self->sizes), work.items[0]);
+    uint64_t most_items = busy * (MAX_LOOP_TURNS / shape.item_loop_turns);
+    self->piece_values = min_u64(tiles, most_items / shape.tile_items) * self->tile_values;
     TRY(buffer_reserve(job->context, 1, &self->piece));
     TRY(set_arguments(self, 0, 0));
     return kernel_warm_up(self->kernel, &self->sizes);
@@ -144,10 +166,10 @@ clkit_status random_fill_reserve(random_fill *self)
 clkit_status random_fill_launch(random_fill *self, uint64_t first, uint64_t wanted, uint64_t *start,
                                 uint64_t *made)
 {
-    uint64_t block_values = random_block_values(self->sequence);
-    *start = first % block_values;
+    *start = first % self->tile_values;
     *made = min_u64(wanted, self->piece_values - *start);
-    TRY(set_arguments(self, divide_up(*start + *made, self->item_values), first / block_values));
+    TRY(set_arguments(self, divide_up(*start + *made, self->tile_values),
+                      first / self->tile_values));
     return kernel_launch(self->kernel, &self->sizes);
 }
 

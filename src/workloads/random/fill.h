@@ -7,12 +7,14 @@
 
 typedef enum random_method { METHOD_BLOCKS, METHOD_SIMPLE } random_method;
 
-/* Starts zeroed. Kernels write whole blocks, so a piece may start with values to pass over. */
+/* Starts zeroed. Kernels write whole tiles of blocks, so a piece may start with values to pass
+ * over. */
 typedef struct random_fill {
     const random_sequence *sequence;
     kernel *kernel;
     geometry sizes;
-    uint64_t item_values;  /* Made by one work-item before it strides on. */
+    uint64_t tile_values;
+    uint64_t tile_items;   /* The work-items that share a tile. */
     uint64_t piece_values; /* The most that one launch makes. */
     buffer piece;
 } random_fill;
