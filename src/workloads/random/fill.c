@@ -6,7 +6,6 @@
 
 enum {
     GPU_TILE_ITEMS = 32,
-    GPU_ITEM_BLOCKS = 4,
     CPU_TILE_BLOCKS = 256,
     CPU_LANES = 16,
     MAX_LOOP_TURNS = 4096, /* For a work-item in one launch; some drivers end longer loops. */
@@ -33,6 +32,15 @@ typedef struct kernel_shape {
     unsigned preferred_local;
 } kernel_shape;
 
+/* Measured best. A philox4x64 block takes two stores, which should follow each other closely. */
+static unsigned gpu_item_blocks(const random_sequence *sequence)
+{
+    if (sequence->engine == ENGINE_PHILOX4X64) {
+        return 1;
+    }
+    return sequence->distribution == DISTRIBUTION_NORMAL && sequence->type == CLKIT_FLOAT32 ? 8 : 4;
+}
+
 static kernel_shape shape_of(const random_sequence *sequence, random_method method, bool for_cpu)
 {
     if (method == METHOD_SIMPLE) {
@@ -52,9 +60,9 @@ static kernel_shape shape_of(const random_sequence *sequence, random_method meth
                               .preferred_local = 1};
     }
     return (kernel_shape){.file = "random/blocks.cl",
-                          .tile_blocks = GPU_TILE_ITEMS * GPU_ITEM_BLOCKS,
+                          .tile_blocks = GPU_TILE_ITEMS * gpu_item_blocks(sequence),
                           .tile_items = GPU_TILE_ITEMS,
-                          .item_loop_turns = GPU_ITEM_BLOCKS,
+                          .item_loop_turns = gpu_item_blocks(sequence),
                           .repeats = 1};
 }
 
