@@ -69,9 +69,16 @@ void take_prefix(searcher *self, __global counters *shared, uint prefixes, uint 
     }
 }
 
+/* Always starting at the left edge crowds the first queens into a corner, and on a large board
+   millions of steps then pass before any solution. A list starts each row somewhere else. */
 uint next_queen(row at)
 {
+#ifdef LIST
+    uint turn = 13 * free_columns(at);
+    return rotate(lowest_bit(rotate(at.open, turn)), -turn);
+#else
     return lowest_bit(at.open);
+#endif
 }
 
 bool survives_quarter_turn(__local const uchar *board, uint n)

@@ -1,67 +1,203 @@
-/* The `nqueens` workload: counts the solutions. */
+/* The `nqueens` workload: counts the solutions by any method, or lists them by backtracking. */
 #include "core/parse.h"
 #include "workloads/nqueens/join.h"
-#include "workloads/nqueens/reference.h"
-#include "workloads/nqueens/search.h"
+#include "workloads/nqueens/listing.h"
 #include <inttypes.h>
 
+enum { METHOD_BACKTRACK };
+static const char *const methods[] = {[METHOD_BACKTRACK] = "backtrack", NULL};
+
+/* The reference finds some hundred thousand solutions a second at best on boards this large. */
+#define SLOW_REFERENCE_BOARDS UINT64_C(20000000)
+#define HOPELESS_REFERENCE_BOARDS UINT64_C(1000000000)
+enum { SLOW_REFERENCE_N = 17, HOPELESS_REFERENCE_N = 20 };
+
 typedef struct nqueens_state {
-    unsigned n;
-    search search;
+    board_request request;
+    size_t method;
+    search backtrack;
+    search symmetric;
+    listing listing;
     uint64_t solutions;
-    bool has_reference;
     board_tally reference;
+    uint64_t reference_limit; /* Where `reference` stopped; 0 until it is known. */
 } nqueens_state;
+
+static clkit_status read_count(const settings *given, const char *option, uint64_t *value)
+{
+    const char *chars = settings_option(given, option + sizeof "--" - 1);
+    return chars ? parse_size(option, chars, 1, INT64_MAX, value) : CLKIT_OK;
+}
 
 static clkit_status configure(clkit_job *job, void *state)
 {
-    nqueens_state *self = state;
+    const settings *given = &job->settings;
+    board_request *request = &((nqueens_state *)state)->request;
     uint64_t n = 0;
     TRY(job_expect_arguments(job, 1, 1));
-    TRY(parse_size("N", settings_argument(&job->settings, 0), 1, JOIN_MAX_N, &n));
-    self->n = (unsigned)n;
-    return CLKIT_OK;
+    TRY(parse_size("N", settings_argument(given, 0), 1, SEARCH_MAX_N, &n));
+    request->n = (unsigned)n;
+    request->unique = settings_flag(given, "unique");
+    request->limit = UINT64_MAX;
+    TRY(read_count(given, "--limit", &request->limit));
+    TRY(read_count(given, "--buffer", &request->room));
+    return board_format_configure(given, &request->format);
+}
+
+static bool lists_boards(const clkit_job *job)
+{
+    return listing_is_asked_for(&job->settings) || job->callbacks.consume;
+}
+
+/* The board of one square is its own mirror image, which the formula does not allow for. */
+static bool needs_symmetric_boards(const nqueens_state *self)
+{
+    return self->request.unique && self->request.n > 1;
+}
+
+static clkit_status plan_count(clkit_job *job, nqueens_state *self)
+{
+    unsigned n = self->request.n;
+    REQUIRE(n <= JOIN_MAX_N, CLKIT_BAD_INPUT,
+            "N is %u, but counts past N=%d overflow 63 bits: use a smaller N, or list some of its "
+            "boards with --limit",
+            n, JOIN_MAX_N);
+    TRY(search_plan(&self->backtrack, job, n, SEARCH_COUNT));
+    return needs_symmetric_boards(self) ? search_plan(&self->symmetric, job, n, SEARCH_HALF_TURN)
+                                        : CLKIT_OK;
+}
+
+static clkit_status plan_list(clkit_job *job, nqueens_state *self)
+{
+    REQUIRE(self->method == METHOD_BACKTRACK,
+            job->method == ANY_METHOD ? CLKIT_UNSUPPORTED : CLKIT_BAD_INPUT,
+            "the join counts solutions without making them: for boards, use --method backtrack or "
+            "leave --method out");
+    return listing_plan(&self->listing, job, &self->request);
 }
 
 static clkit_status plan(clkit_job *job, void *state, size_t method)
 {
-    (void)method;
     nqueens_state *self = state;
-    return search_plan(&self->search, job, self->n, SEARCH_COUNT);
+    const board_request *request = &self->request;
+    REQUIRE(!job->verifying || job->callbacks.consume || request->n < HOPELESS_REFERENCE_N ||
+                request->limit <= HOPELESS_REFERENCE_BOARDS,
+            CLKIT_BAD_INPUT,
+            "the serial reference would take hours or far more at N=%u: leave --verify out, or "
+            "use it with N up to %d",
+            request->n, HOPELESS_REFERENCE_N - 1);
+    self->method = method;
+    return lists_boards(job) ? plan_list(job, self) : plan_count(job, self);
+}
+
+/* Burnside's lemma: the classes number the mean, over the square's eight symmetries, of the
+   solutions that each leaves unchanged. No reflection leaves any; both quarter turns the same. */
+static clkit_status count_classes(clkit_job *job, nqueens_state *self)
+{
+    uint64_t half_turn = 0;
+    TRY(search_count(&self->symmetric, job, &half_turn));
+    uint64_t quarter_turn =
+        (uint64_t)self->symmetric.counters.quarter_turn_solutions * search_images(&self->symmetric);
+    uint64_t unchanged = self->solutions + half_turn + 2 * quarter_turn;
+    REQUIRE(unchanged % 8 == 0, CLKIT_WRONG_RESULT,
+            "%" PRIu64 " solutions, %" PRIu64 " of them symmetric, do not divide into classes: "
+            "run `clkit check` to test the device",
+            self->solutions, half_turn);
+    self->solutions = unchanged / 8;
+    return CLKIT_OK;
+}
+
+static clkit_status count(clkit_job *job, nqueens_state *self)
+{
+    TRY(search_count(&self->backtrack, job, &self->solutions));
+    return needs_symmetric_boards(self) ? count_classes(job, self) : CLKIT_OK;
 }
 
 static clkit_status run(clkit_job *job, void *state)
 {
     nqueens_state *self = state;
-    TRY(search_count(&self->search, job, &self->solutions));
-    results_add_count(&job->results, "n", self->n);
+    if (lists_boards(job)) {
+        TRY(listing_run(&self->listing, job));
+        self->solutions = self->listing.count;
+    } else {
+        TRY(count(job, self));
+    }
+    results_add_count(&job->results, "n", self->request.n);
     results_add_count(&job->results, "solutions", self->solutions);
+    job->report.work = (double)self->solutions;
+    job->report.work_unit = "solutions";
     TRY(job_enter_phase(job, PHASE_FILES));
-    return sink_printf(&job->printed, "%" PRIu64 "\n", self->solutions);
+    return listing_is_asked_for(&job->settings)
+               ? CLKIT_OK
+               : sink_printf(&job->printed, "%" PRIu64 "\n", self->solutions);
+}
+
+static clkit_status find_reference(clkit_job *job, nqueens_state *self, uint64_t limit)
+{
+    const board_request *request = &self->request;
+    if (self->reference_limit == limit) {
+        return CLKIT_OK;
+    }
+    if (request->n >= SLOW_REFERENCE_N && limit > SLOW_REFERENCE_BOARDS) {
+        context_notice(job->context,
+                       "the serial reference takes about a minute at N=%d, and seven times as "
+                       "long for each N above; Ctrl-C stops it",
+                       SLOW_REFERENCE_N);
+    }
+    self->reference_limit = 0;
+    TRY(job_enter_phase(job, PHASE_REFERENCE));
+    TRY(queens_reference(job, request->n, request->unique, limit, &self->reference));
+    self->reference_limit = limit;
+    return job_enter_phase(job, PHASE_FILES);
+}
+
+static const char *reference_note(const nqueens_state *self, bool partial)
+{
+    if (partial) {
+        return "the reference found as many boards, in dictionary order, which is slower to start";
+    }
+    return self->method == METHOD_BACKTRACK
+               ? "the reference searches every board; this method skips mirror images"
+               : "the reference backtracks, so part of the speed-up is the algorithm's";
 }
 
 static clkit_status verify(clkit_job *job, void *state)
 {
     nqueens_state *self = state;
-    if (!self->has_reference) {
-        TRY(job_enter_phase(job, PHASE_REFERENCE));
-        TRY(queens_reference(job, self->n, false, UINT64_MAX, &self->reference));
-        self->has_reference = true;
-    }
+    bool partial = lists_boards(job) && self->listing.cut_short;
+    TRY(find_reference(job, self, partial ? self->solutions : UINT64_MAX));
+    job->report.reference_note = reference_note(self, partial);
     REQUIRE(self->solutions == self->reference.count, CLKIT_WRONG_RESULT,
             "found %" PRIu64 " solutions, but the reference has %" PRIu64
             ": run `clkit check` to test the device",
             self->solutions, self->reference.count);
-    return CLKIT_OK;
+    return lists_boards(job)
+               ? board_audit_finish(&self->listing.audit, partial ? NULL : &self->reference)
+               : CLKIT_OK;
 }
 
 static void release(void *state)
 {
-    search_release(&((nqueens_state *)state)->search);
+    nqueens_state *self = state;
+    search_release(&self->backtrack);
+    search_release(&self->symmetric);
+    listing_release(&self->listing);
 }
 
-static const char *const methods[] = {"backtrack", NULL};
-static const check_case checks[] = {{"7", true, NULL}, {NULL, false, NULL}};
+static const clkit_option options[] = {
+    {"unique", 0, NULL, "takes boards that rotate or reflect into each other as one"},
+    {"print", 0, NULL, "prints the boards, in any order, instead of counting them"},
+    {"output", 'o', "FILE", "writes the boards to .txt, .csv or .bin"},
+    {"format", 0, "NAME", "prints them as rows (the default), board, csv or binary"},
+    {"limit", 0, "K", "prints at most K boards; N may then be up to 32"},
+    {"buffer", 0, "K", "the device pauses once it holds K boards; picked if left out"},
+    {NULL, 0, NULL, NULL}};
+
+static const check_case checks[] = {{"8 --unique", true, NULL},
+                                    {"11", false, NULL},
+                                    {"7 --format=rows --buffer=3", true, "backtrack"},
+                                    {"7 --format=board --unique --buffer=5", true, "backtrack"},
+                                    {NULL, false, NULL}};
 
 const workload nqueens_workload = {
     .about = {.name = "nqueens",
@@ -69,6 +205,7 @@ const workload nqueens_workload = {
               .summary = "Count or list the ways to place N queens that do not attack each other",
               .example = "clkit nqueens 12",
               .methods = methods},
+    .options = options,
     .checks = checks,
     .state_size = sizeof(nqueens_state),
     .configure = configure,
