@@ -42,4 +42,11 @@ const char *command_line_argument(const command_line *line, size_t index);
 extern const clkit_option DEVICE_OPTION, KERNEL_DIR_OPTION, JSON_OPTION, HELP_OPTION;
 clkit_status open_context(const command_line *line, clkit_context **context);
 
+/* The program is its own worker. `worker_program` finds it, by the name that started it if need be.
+ */
+void worker_remember_program(const char *name);
+const char *worker_program(void);
+bool worker_cancelled(void *user);
+int worker_serve(const char *argument);
+
 #endif

@@ -64,6 +64,9 @@ static int dispatch(char **words)
         help_print_overview(stderr, commands, count);
         return EXIT_BAD_INPUT;
     }
+    if (strcmp(words[0], CLKIT_WORKER_COMMAND) == 0) {
+        return worker_serve(words[1]);
+    }
     bool helping = asks_for_help(words[0]);
     const char *name = words[helping];
     if (!name) {
@@ -91,5 +94,6 @@ int main(int argc, char **argv)
         json |= strcmp(argv[i], "--json") == 0;
     }
     console_start(json);
+    worker_remember_program(argv[0]);
     return console_finish(dispatch(argv + (argc > 0)));
 }

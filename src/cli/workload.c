@@ -4,11 +4,21 @@
 #include "cli/progress.h"
 #include "cli/units.h"
 #include <stdio.h>
+#include <unistd.h>
 
 static const clkit_option EXPLAIN_OPTION = {"explain", 0, NULL,
                                             "show the device's limits, and how G and L followed"};
-static const clkit_option *const PROGRAM_OPTIONS[] = {&DEVICE_OPTION, &EXPLAIN_OPTION,
-                                                      &KERNEL_DIR_OPTION, &JSON_OPTION, NULL};
+static const clkit_option TIMEOUT_OPTION = {"timeout", 0, "S",
+                                            "stop kernels that run for more than S seconds"};
+static const clkit_option SANITIZE_OPTION = {"sanitize", 0, NULL,
+                                             "look for races and bad accesses on a slow simulator"};
+static const clkit_option *const PROGRAM_OPTIONS[] = {&DEVICE_OPTION,
+                                                      &EXPLAIN_OPTION,
+                                                      &TIMEOUT_OPTION,
+                                                      &SANITIZE_OPTION,
+                                                      &KERNEL_DIR_OPTION,
+                                                      &JSON_OPTION,
+                                                      NULL};
 
 static bool is_program_option(const clkit_option *option)
 {
@@ -30,7 +40,26 @@ static clkit_status make_job(const char *workload, const command_line *line, clk
             status = clkit_job_set_option(*job, typed->option->name, typed->value);
         }
     }
-    return status == CLKIT_OK ? clkit_job_validate(*job) : status;
+    return status;
+}
+
+/* Built-in kernels stay in this process unless an option needs another, so that their output
+   takes no detour. */
+static clkit_status make_worker(const clkit_workload *workload, const command_line *line,
+                                clkit_worker **worker)
+{
+    clkit_worker_options options = CLKIT_WORKER_OPTIONS;
+    options.device = command_line_value(line, &DEVICE_OPTION);
+    options.kernel_dir = command_line_value(line, &KERNEL_DIR_OPTION);
+    options.timeout = command_line_value(line, &TIMEOUT_OPTION);
+    options.sanitize = command_line_has(line, &SANITIZE_OPTION);
+    options.kernel_output = command_line_has(line, &JSON_OPTION) ? STDERR_FILENO : STDOUT_FILENO;
+    options.notice = console_notice;
+    options.cancelled = worker_cancelled;
+    if (workload->runs_user_kernels || options.timeout || options.sanitize) {
+        options.program = worker_program();
+    }
+    return clkit_worker_new(&options, worker);
 }
 
 static void print_sizes(const char *label, size_t dimensions, const size_t *sizes)
@@ -67,22 +96,33 @@ static void print_summary(const clkit_report *report, const clkit_device *device
     }
 }
 
-static int run_job(clkit_job *job, clkit_context *context, const command_line *line)
+static clkit_status finish_worker(clkit_worker *worker, const clkit_device **device)
+{
+    clkit_status status = clkit_worker_device(worker, device);
+    return status == CLKIT_OK ? clkit_worker_stop(worker) : status;
+}
+
+static int run_job(clkit_job *job, clkit_worker *worker, const command_line *line)
 {
     bool as_json = command_line_has(line, &JSON_OPTION);
     clkit_run_options options = CLKIT_RUN_OPTIONS;
     options.write = as_json ? NULL : console_write;
     options.progress = console_progress;
-    clkit_status status = clkit_job_run(job, context, &options);
+    clkit_status status = clkit_worker_run(worker, job, &options);
     progress_clear();
     console_flush();
+    const clkit_device *device = NULL;
+    clkit_status ended = status == CLKIT_OK ? finish_worker(worker, &device) : CLKIT_OK;
+    if (ended != CLKIT_OK) {
+        return console_report(ended);
+    }
 
     const clkit_report *report = clkit_job_report(job);
     if (command_line_has(line, &EXPLAIN_OPTION) && report->explanation) {
         fputs(report->explanation, stderr);
     }
-    if (status == CLKIT_OK) {
-        print_summary(report, clkit_context_device(context));
+    if (device) {
+        print_summary(report, device);
     }
     if (as_json) {
         char *json = NULL;
@@ -96,14 +136,14 @@ static int run_job(clkit_job *job, clkit_context *context, const command_line *l
 static int run_workload(const command *self, const command_line *line)
 {
     clkit_job *job = NULL;
-    clkit_context *context = NULL;
+    clkit_worker *worker = NULL;
     clkit_status status = make_job(self->about.name, line, &job);
     if (status == CLKIT_OK) {
-        status = open_context(line, &context);
+        status = make_worker(self->workload, line, &worker);
     }
-    int exit_status = status == CLKIT_OK ? run_job(job, context, line) : console_report(status);
+    int exit_status = status == CLKIT_OK ? run_job(job, worker, line) : console_report(status);
     clkit_job_free(job);
-    clkit_context_free(context);
+    clkit_worker_free(worker);
     return exit_status;
 }
 

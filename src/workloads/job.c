@@ -22,6 +22,7 @@ clkit_status clkit_job_new(const char *workload_name, clkit_job **job)
 void job_forget_run(clkit_job *job)
 {
     results_release(&job->results);
+    results_release(&job->fingerprints);
     text_release(&job->explanation);
     text_release(&job->profile);
     text_release(&job->rounding_notice);

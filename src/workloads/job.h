@@ -45,7 +45,9 @@ struct clkit_job {
     text failure;               /* Why the latest run failed, if it did. */
     const clkit_device *device; /* Where the latest run was. */
     work_division division;     /* Of its main kernel. */
-    void *remote_outcome;       /* Holds the report and results of a run in another process. */
+    bool fingerprinting;        /* Set to have each run leave its `fingerprints`. */
+    results fingerprints;
+    void *remote_outcome; /* Holds the report and results of a run in another process. */
     void (*free_remote_outcome)(void *outcome);
     size_t method; /* The one named, or ANY_METHOD. */
     int variant;   /* The one named, or ANY_VARIANT. */

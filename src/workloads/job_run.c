@@ -107,6 +107,10 @@ static clkit_status take_steps(clkit_job *job)
         TRY(job_enter_phase(job, PHASE_FILES));
         job->report.verified = true;
     }
+    if (job->fingerprinting && steps->fingerprint) {
+        TRY(steps->fingerprint(job, job->state, &job->fingerprints));
+        REQUIRE_MEMORY(!job->fingerprints.failed);
+    }
     return CLKIT_OK;
 }
 

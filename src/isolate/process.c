@@ -1,0 +1,176 @@
+#include "isolate/process.h"
+
+#include "core/stopwatch.h"
+#include "isolate/protocol.h"
+#include <clkit/worker.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <spawn.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <time.h>
+#include <unistd.h>
+
+extern char **environ;
+
+enum { WORD_BYTES = 64 };
+
+/* Clear of the standard streams, even if the caller has closed those, and closed on exec. */
+static int set_aside(int descriptor)
+{
+    int moved = fcntl(descriptor, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+    close(descriptor);
+    return moved;
+}
+
+static bool connect_ends(int *ours, int *theirs)
+{
+    int ends[2];
+    if (socketpair(AF_UNIX, SOCK_STREAM, 0, ends) != 0) {
+        return false;
+    }
+    *ours = set_aside(ends[0]);
+    *theirs = set_aside(ends[1]);
+    return *ours >= 0 && *theirs >= 0;
+}
+
+/* A file without a name, which nothing can leave behind. */
+static bool open_log(int *log)
+{
+    FILE *file = tmpfile();
+    if (file) {
+        *log = set_aside(dup(fileno(file)));
+        fclose(file);
+    }
+    return *log >= 0;
+}
+
+static void close_all(const process *ends)
+{
+    const int descriptors[] = {ends->channel, ends->lifeline, ends->log};
+    for (size_t i = 0; i < sizeof descriptors / sizeof *descriptors; i++) {
+        if (descriptors[i] >= 0) {
+            close(descriptors[i]);
+        }
+    }
+}
+
+/* Returns an errno value. Duplicating a descriptor onto itself lets it through the exec. */
+static int spawn(process *self, const process *theirs, const char **words, int kernel_output)
+{
+    posix_spawn_file_actions_t actions;
+    int code = posix_spawn_file_actions_init(&actions);
+    if (code != 0) {
+        return code;
+    }
+    posix_spawn_file_actions_adddup2(&actions, theirs->channel, theirs->channel);
+    posix_spawn_file_actions_adddup2(&actions, theirs->lifeline, theirs->lifeline);
+    if (self->log >= 0) {
+        posix_spawn_file_actions_adddup2(&actions, self->log, self->log);
+    }
+    if (kernel_output < 0) {
+        posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, "/dev/null", O_WRONLY, 0);
+    } else if (kernel_output != STDOUT_FILENO) {
+        posix_spawn_file_actions_adddup2(&actions, kernel_output, STDOUT_FILENO);
+    }
+    code = posix_spawnp(&self->id, words[0], &actions, NULL, (char *const *)words, environ);
+    posix_spawn_file_actions_destroy(&actions);
+    return code;
+}
+
+static clkit_status launch(process *self, const process *theirs, const char *program,
+                           int kernel_output)
+{
+    char ends[WORD_BYTES];
+    char log[WORD_BYTES];
+    snprintf(ends, sizeof ends, "%d,%d,%d,%d", PROTOCOL_VERSION, theirs->channel, theirs->lifeline,
+             self->log);
+    snprintf(log, sizeof log, "/dev/fd/%d", self->log);
+    const char *plain[] = {program, CLKIT_WORKER_COMMAND, ends, NULL};
+    /* The simulator's own memory limits are below those of the GPUs that kernels are written for.
+     */
+    const char *sanitized[] = {"oclgrind",
+                               "--data-races",
+                               "--global-mem-size",
+                               "1073741824",
+                               "--local-mem-size",
+                               "65536",
+                               "--log",
+                               log,
+                               plain[0],
+                               plain[1],
+                               plain[2],
+                               NULL};
+    bool sanitize = self->log >= 0;
+    int code = spawn(self, theirs, sanitize ? sanitized : plain, kernel_output);
+    REQUIRE(code == 0 || !sanitize, CLKIT_NO_DEVICE,
+            "--sanitize needs the oclgrind program, which did not start (%s): install it, as with "
+            "`apt install oclgrind`",
+            strerror(code));
+    REQUIRE(code == 0, CLKIT_FAILED, "could not start the worker %s (%s): name the clkit program",
+            program, strerror(code));
+    return CLKIT_OK;
+}
+
+clkit_status process_start(process *self, const char *program, bool sanitize, int kernel_output)
+{
+    process theirs = {0, -1, -1, -1};
+    *self = theirs;
+    bool connected = connect_ends(&self->channel, &theirs.channel) &&
+                     connect_ends(&self->lifeline, &theirs.lifeline) &&
+                     (!sanitize || open_log(&self->log));
+    clkit_status status =
+        connected ? launch(self, &theirs, program, kernel_output)
+                  : FAIL(CLKIT_FAILED, "could not connect to a worker (%s): close some files",
+                         strerror(errno));
+    close_all(&theirs);
+    if (status != CLKIT_OK) {
+        close_all(self);
+        *self = (process){0};
+    }
+    return status;
+}
+
+void process_cancel(const process *self)
+{
+    shutdown(self->lifeline, SHUT_RDWR);
+}
+
+static int reap(pid_t id, double patience)
+{
+    static const struct timespec nap = {.tv_nsec = 500000};
+    int status = 0;
+    double deadline = seconds_now() + patience;
+    while (waitpid(id, &status, WNOHANG) == 0) {
+        if (seconds_now() >= deadline) {
+            kill(id, SIGKILL);
+            while (waitpid(id, &status, 0) < 0 && errno == EINTR) {
+            }
+            return 0; /* This death is no news. */
+        }
+        nanosleep(&nap, NULL);
+    }
+    return status;
+}
+
+phrase process_end(process *self, double patience)
+{
+    phrase ending = {""};
+    if (self->id == 0) {
+        return ending;
+    }
+    shutdown(self->channel, SHUT_RDWR);
+    int status = reap(self->id, patience);
+    close_all(self);
+    *self = (process){0};
+    if (WIFSIGNALED(status)) {
+        snprintf(ending.chars, sizeof ending.chars, "signal %d, %s", WTERMSIG(status),
+                 strsignal(WTERMSIG(status)));
+    } else if (WEXITSTATUS(status) != 0) {
+        snprintf(ending.chars, sizeof ending.chars, "exit status %d", WEXITSTATUS(status));
+    }
+    return ending;
+}

@@ -1,0 +1,23 @@
+/* Starting and ending a worker's process. It is exec'd, because OpenCL does not survive fork. */
+#ifndef ISOLATE_PROCESS_H
+#define ISOLATE_PROCESS_H
+
+#include "core/text.h"
+#include <sys/types.h>
+
+/* Starts zeroed. The descriptors mean something only while `id` does. */
+typedef struct process {
+    pid_t id;
+    int channel;  /* Carries the messages. */
+    int lifeline; /* Carries nothing: the worker ends itself when this closes. */
+    int log;      /* The sanitizer's, or -1. */
+} process;
+
+clkit_status process_start(process *self, const char *program, bool sanitize, int kernel_output);
+/* Asks the worker to abandon its run. */
+void process_cancel(const process *self);
+/* Closes the channel, kills the worker unless it exits within `patience` seconds, and says how it
+   ended: "signal 11, Segmentation fault", "exit status 9", or nothing if all was well. */
+phrase process_end(process *self, double patience);
+
+#endif

@@ -1,0 +1,13 @@
+/* Oclgrind exits with 0 whatever it finds, so its log is the verdict. */
+#ifndef ISOLATE_SANITIZER_H
+#define ISOLATE_SANITIZER_H
+
+#include "core/text.h"
+
+/* Appends each distinct finding of a log, with its file and line, and returns how many. */
+size_t sanitizer_describe(const char *log, text *findings);
+
+/* Fails with CLKIT_WRONG_RESULT if the file `log` holds findings past *position, which it moves. */
+clkit_status sanitizer_check(int log, size_t *position);
+
+#endif

@@ -1,0 +1,42 @@
+"""Broken copies of a built-in kernel, and a look at the processes that clkit leaves."""
+
+import time
+from pathlib import Path
+
+SIMPLE = Path(__file__).resolve().parents[2] / "cl/random/simple.cl"
+RANDOM = ("random", "64", "--method", "simple", "--kernel-dir", "kernels é")
+
+HANG = "while (*(volatile global uint *)out != 12345u) {}"
+CRASH = "((volatile global uint *)out)[-((long)1 << 44)] = 1;"
+
+
+def spoil(folder, statement):
+    """Ends the kernel with `statement`, which its warm-up skips. Returns that line's number."""
+    body = SIMPLE.read_text().rstrip().removesuffix("}")
+    path = folder / "kernels é/random/simple.cl"
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(f"{body}    if (count) {{ {statement} }}\n}}\n")
+    return body.count("\n") + 1
+
+
+def workers_in(folder):
+    found = []
+    for process in Path("/proc").glob("[0-9]*"):
+        try:
+            is_worker = b"internal-worker" in (process / "cmdline").read_bytes()
+            if is_worker and (process / "cwd").resolve() == folder.resolve():
+                found.append(int(process.name))
+        except OSError:
+            continue
+    return found
+
+
+def wait_until(condition, seconds=60):
+    deadline = time.monotonic() + seconds
+    while not condition():
+        assert time.monotonic() < deadline, "waited in vain"
+        time.sleep(0.02)
+
+
+def leftovers(folder):
+    return workers_in(folder) + list(folder.glob("*.part"))
