@@ -235,7 +235,7 @@ static const char *const METHODS[] = {
     [METHOD_ATOMIC] = "atomic", [METHOD_ORDERED] = "ordered", [METHOD_SIMPLE] = "simple", NULL};
 
 static const check_case CHECKS[] = {
-    {"--shape=601x5 --type=int64 --fill=random --piece=8192", true},
+    {"--shape=601x5 --type=int64 --fill=random", true},
     {"--shape=1100x7 --type=float32 --fill=random --piece=8192", true},
     {"--shape=3001x1031 --type=float32 --fill=random", false},
     {NULL}};

@@ -4,11 +4,15 @@
 #include <stdio.h>
 
 enum {
-    BATCH_ROWS = 8,          /* As in cells.cl. */
-    HIGHEST_SLAB = 256,      /* What LEVELS there allows. */
-    LOWEST_HELPER_SLAB = 64, /* Partial sums are few, so launches cost more than idle lanes do. */
+    BATCH_ROWS = 8,             /* As in cells.cl. */
+    HIGHEST_SLAB = 256,         /* What LEVELS there allows. */
+    HIGHEST_INTEGER_LANE = 512, /* These need no tree, and half the atomic additions pays. */
+    LOWEST_HELPER_SLAB = 64,    /* Partial sums are few, so launches cost more than idle lanes. */
     TILE_VECTORS = 64,
-    LANE_BYTES = 16,
+    GROUP_SUMS = 256,
+    MOST_BRANCHES = 32,
+    HIGHEST_BRANCH = 128,
+    LANES_PER_GROUP = 128,
     LANES_PER_UNIT = 2048,
     TILES_PER_UNIT = 16,
     ANY_GROUPS_PER_UNIT = 1 << 13, /* A task each: the device balances them better than a loop. */
@@ -17,7 +21,8 @@ enum {
 
 static const char *const FILES[] = {[STYLE_SIMPLE] = "colsum/simple.cl",
                                     [STYLE_LANES] = "colsum/lanes.cl",
-                                    [STYLE_TILES] = "colsum/tiles.cl"};
+                                    [STYLE_TILES] = "colsum/tiles.cl",
+                                    [STYLE_BRANCHES] = "colsum/branches.cl"};
 
 uint64_t cells_per_element(clkit_type type)
 {
@@ -37,7 +42,9 @@ static uint64_t vector_width(slab_style style, clkit_type cell, uint64_t length)
     if (style == STYLE_TILES) {
         return clkit_type_size(cell) == 8 ? 8 : 16;
     }
-    uint64_t width = style == STYLE_LANES ? min_u64(LANE_BYTES / clkit_type_size(cell), 8) : 1;
+    /* The sums of integers are wider than their cells, and take more registers. */
+    uint64_t load_bytes = type_is_float(cell) ? 16 : 8;
+    uint64_t width = style == STYLE_LANES ? load_bytes / clkit_type_size(cell) : 1;
     while (length % width != 0) {
         width /= 2;
     }
@@ -47,12 +54,15 @@ static uint64_t vector_width(slab_style style, clkit_type cell, uint64_t length)
 static clkit_status build(slab_kernel *self, clkit_type cell, bool signed_halves, uint64_t length)
 {
     clkit_context *context = self->job->context;
-    uint64_t width = vector_width(self->style, cell, length);
-    self->task_columns = self->style == STYLE_TILES ? TILE_VECTORS * width : width;
+    self->width = vector_width(self->style, cell, length);
+    self->highest_slab =
+        self->style == STYLE_LANES && !type_is_float(cell) ? HIGHEST_INTEGER_LANE : HIGHEST_SLAB;
     char options[256];
-    snprintf(options, sizeof options, "%s -DTOTAL=%s -DWIDTH=%u -DTILE_VECTORS=%d%s%s",
+    snprintf(options, sizeof options,
+             "%s -DTOTAL=%s -DWIDTH=%u -DTILE_VECTORS=%d -DGROUP_SUMS=%d -DMOST_BRANCHES=%d%s%s",
              cell_options(cell).chars, type_is_float(cell) ? type_cl_name(cell) : "ulong",
-             (unsigned)width, TILE_VECTORS, signed_halves ? " -DHALVES" : "",
+             (unsigned)self->width, TILE_VECTORS, GROUP_SUMS, MOST_BRANCHES,
+             signed_halves ? " -DHALVES" : "",
              context->device->int64_atomics ? "" : " -DCLKIT_NO_INT64_ATOMICS");
     TRY(kernel_get(context, FILES[self->style], options, "sum_slabs", &self->sum_slabs));
     return kernel_get(context, FILES[self->style], options, "add_row", &self->add_row);
@@ -63,9 +73,28 @@ static uint64_t row_count(const flat_matrix *matrix)
     return divide_up(matrix->count, matrix->length);
 }
 
+static bool group_takes_task(const slab_kernel *self)
+{
+    return self->style == STYLE_TILES || self->style == STYLE_BRANCHES;
+}
+
+/* A slab of branches takes all the rows if it can. */
+static uint64_t branched_slab_rows(const flat_matrix *matrix)
+{
+    uint64_t height = BATCH_ROWS;
+    while (height < row_count(matrix) && height / MOST_BRANCHES < HIGHEST_BRANCH) {
+        height *= 2;
+    }
+    return height;
+}
+
 static uint64_t tasks_per_slab(const slab_kernel *self, const flat_matrix *matrix)
 {
-    return divide_up(matrix->length, self->task_columns);
+    if (self->style == STYLE_BRANCHES) {
+        uint64_t branches = min_u64(branched_slab_rows(matrix) / BATCH_ROWS, MOST_BRANCHES);
+        return divide_up(matrix->length, GROUP_SUMS / branches);
+    }
+    return divide_up(matrix->length, self->width * (self->style == STYLE_TILES ? TILE_VECTORS : 1));
 }
 
 static uint64_t tasks_to_fill_device(const slab_kernel *self)
@@ -82,9 +111,12 @@ bool slab_fills_device(const slab_kernel *self, const flat_matrix *matrix)
 /* High slabs leave few partial sums, and low ones make many tasks. */
 static uint64_t slab_rows(const slab_kernel *self, const flat_matrix *matrix)
 {
+    if (self->style == STYLE_BRANCHES) {
+        return branched_slab_rows(matrix);
+    }
     uint64_t rows = row_count(matrix);
     uint64_t height = self->is_main ? BATCH_ROWS : LOWEST_HELPER_SLAB;
-    while (height < min_u64(rows, HIGHEST_SLAB) &&
+    while (height < min_u64(rows, self->highest_slab) &&
            divide_up(rows, 2 * height) * tasks_per_slab(self, matrix) >=
                tasks_to_fill_device(self)) {
         height *= 2;
@@ -99,11 +131,12 @@ uint64_t slab_count(const slab_kernel *self, const flat_matrix *matrix)
 
 static work_shape shape_of_work(const slab_kernel *self, uint64_t tasks)
 {
-    bool tiled = self->style == STYLE_TILES;
+    static const uint64_t group_sizes[] = {
+        [STYLE_LANES] = LANES_PER_GROUP, [STYLE_TILES] = 1, [STYLE_BRANCHES] = GROUP_SUMS};
     return (work_shape){.dimensions = 1,
                         .items = {max_u64(tasks, 1)},
-                        .division = tiled ? WORK_GROUPS_STRIDE : WORK_ITEMS_STRIDE,
-                        .preferred_local = {tiled ? 1 : 0},
+                        .division = group_takes_task(self) ? WORK_GROUPS_STRIDE : WORK_ITEMS_STRIDE,
+                        .preferred_local = {group_sizes[self->style]},
                         .groups_per_compute_unit = self->is_main ? ANY_GROUPS_PER_UNIT : 0};
 }
 
@@ -121,7 +154,7 @@ static clkit_status set_arguments(const slab_kernel *self, const flat_matrix *ma
 static clkit_status warm_up(const slab_kernel *self)
 {
     const buffer none = {0};
-    TRY(set_arguments(self, &(flat_matrix){&none, 0, self->task_columns}, 0, 0, &none, false));
+    TRY(set_arguments(self, &(flat_matrix){&none, 0, self->width}, 0, 0, &none, false));
     return kernel_warm_up(self->sum_slabs, &self->sizes);
 }
 
@@ -140,7 +173,7 @@ clkit_status slab_kernel_plan_main(slab_kernel *self, clkit_job *job, slab_style
 clkit_status slab_kernel_plan_helper(slab_kernel *self, clkit_job *job, slab_style style,
                                      clkit_type type)
 {
-    *self = (slab_kernel){job, style, false};
+    *self = (slab_kernel){job, style == STYLE_LANES ? STYLE_BRANCHES : style, false};
     TRY(build(self, type_is_float(type) ? type : CLKIT_UINT64, false, 1));
     work_shape work = shape_of_work(self, UINT32_MAX);
     TRY(kernel_choose_geometry(self->sum_slabs, &work, &self->sizes));
@@ -149,7 +182,10 @@ clkit_status slab_kernel_plan_helper(slab_kernel *self, clkit_job *job, slab_sty
 
 static uint64_t turns_per_task(const slab_kernel *self, const flat_matrix *matrix)
 {
-    enum { DELIVERY_TURNS = 24 };
+    enum { DELIVERY_TURNS = 24, TURNS_PER_BRANCH = 96 };
+    if (self->style == STYLE_BRANCHES) {
+        return TURNS_PER_BRANCH * divide_up(GROUP_SUMS, self->sizes.local[0]);
+    }
     uint64_t rows = min_u64(slab_rows(self, matrix), row_count(matrix));
     uint64_t steps = self->style == STYLE_SIMPLE ? rows : divide_up(rows, BATCH_ROWS);
     return (3 * steps + DELIVERY_TURNS) * (self->style == STYLE_TILES ? TILE_VECTORS : 1);
@@ -159,7 +195,7 @@ clkit_status slab_kernel_launch(const slab_kernel *self, const flat_matrix *matr
                                 const buffer *sums, bool atomically)
 {
     uint64_t tasks = slab_count(self, matrix) * tasks_per_slab(self, matrix);
-    uint64_t group_tasks = self->style == STYLE_TILES ? 1 : self->sizes.local[0];
+    uint64_t group_tasks = group_takes_task(self) ? 1 : self->sizes.local[0];
     geometry sizes = self->sizes;
     if (!self->is_main) {
         sizes.global[0] = min_u64(sizes.global[0], divide_up(tasks, group_tasks) * sizes.local[0]);

@@ -4,7 +4,8 @@
 
 #include "workloads/job.h"
 
-typedef enum slab_style { STYLE_SIMPLE, STYLE_LANES, STYLE_TILES } slab_style;
+/* Each is a file there. Branches serve only for partial sums. */
+typedef enum slab_style { STYLE_SIMPLE, STYLE_LANES, STYLE_TILES, STYLE_BRANCHES } slab_style;
 
 /* `count` cells as rows of `length`; the last row may be short. */
 typedef struct flat_matrix {
@@ -18,7 +19,8 @@ typedef struct slab_kernel {
     bool is_main; /* It reads the user's matrix, with the user's G and L. */
     kernel *sum_slabs;
     kernel *add_row;
-    uint64_t task_columns;
+    uint64_t width; /* Cells in one load. */
+    uint64_t highest_slab;
     geometry sizes;
 } slab_kernel;
 

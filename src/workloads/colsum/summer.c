@@ -29,7 +29,7 @@ static clkit_status set_aside(clkit_context *context, size_t bytes, buffer *memo
         return CLKIT_OK;
     }
     TRY(buffer_reserve(context, bytes, memory));
-    return buffer_zero(context, memory, 0, min_u64(bytes, WORKSPACE_BYTES));
+    return buffer_zero(context, memory, 0, bytes);
 }
 
 static clkit_status set_aside_workspace(sum_plan *self, const flat_matrix *largest)
