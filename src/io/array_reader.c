@@ -109,6 +109,9 @@ static clkit_status append_row(cell_list *list, const cell *row, size_t width)
 
 static clkit_status check_complete(const table_reader *table, size_t first, size_t end)
 {
+    REQUIRE(table->skipped_total.count == 0, CLKIT_BAD_INPUT,
+            "%s, line %" PRIu64 " is a row of totals: keep only the numbers",
+            table->lines.file->name, table->skipped_total.first);
     for (size_t index = first; index < end; index++) {
         const table_column *column = &table->columns[index];
         REQUIRE(column->use != COLUMN_TEXT, CLKIT_BAD_INPUT,

@@ -181,38 +181,59 @@ static const sample_record *first_possible_row(const table_sample *sample,
     return first;
 }
 
+/* Two full lines of words may be names and units, a title and names, or names and a broken row. */
+static clkit_status check_lone_header(const line_reader *lines, const sample_record *above,
+                                      const table_layout *layout)
+{
+    bool may_be_header = layout->delimiter != ' ' && layout->width > 1 && !above->comment &&
+                         above->line + 1 == layout->header_line && is_header(above, layout) &&
+                         above->filled == layout->width;
+    REQUIRE(!may_be_header, CLKIT_BAD_INPUT,
+            "%s, line %" PRIu64 " has words where numbers belong, and line %" PRIu64
+            " above it looks like the header. Keep one header line%s",
+            lines->file->name, layout->header_line, above->line,
+            option_hint(lines->options, ", or pass over the upper one with --skip"));
+    return CLKIT_OK;
+}
+
+/* A title may hold numbers, but a row that starts like data is data, however broken. */
+static bool has_row_above(const table_sample *sample, const sample_record *header,
+                          const table_layout *layout)
+{
+    for (const sample_record *above = sample->records; above < header; above++) {
+        bool follows_closely = above->line + 1 == header->line && above->filled == layout->width;
+        if (is_table_row(above, layout->width) &&
+            (above->looks[0] != LOOKS_WORD || (follows_closely && layout->is_text[0]))) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static clkit_status place_rows_unasked(const line_reader *lines, const table_sample *sample,
                                        table_layout *layout)
 {
-    const sample_record *end = sample->records + sample->count;
     const sample_record *first = sample->records;
-    while (first < end && !starts_data(first, layout)) {
+    while (first + 1 < sample->records + sample->count && !starts_data(first, layout)) {
         first++;
     }
-    if (first == end) {
-        first = first_possible_row(sample, end - 1, layout);
-    }
     const sample_record *header = find_header(sample, first, layout);
-    /* A row with a typing error must not pass for a title because a broken row follows it. */
-    for (const sample_record *above = sample->records; header && above < header; above++) {
-        if (is_table_row(above, layout->width) && above->looks[0] != LOOKS_WORD) {
-            header = NULL;
-        }
-    }
-    if (!header) {
+    if (!header || has_row_above(sample, header, layout)) {
         first = first_possible_row(sample, first, layout);
+        header = find_header(sample, first, layout);
     }
     layout->header_line = header ? header->line : 0;
     layout->first_line = first->line;
-    REQUIRE(header || !first->numbered, CLKIT_BAD_INPUT,
+    if (header) {
+        return header > sample->records ? check_lone_header(lines, header - 1, layout) : CLKIT_OK;
+    }
+    REQUIRE(!first->numbered, CLKIT_BAD_INPUT,
             "%s, line %" PRIu64 " may be a header of years or positions, or a row of data. "
             "Name the columns with words%s",
             lines->file->name, first->line,
             option_hint(lines->options, ", or pass --header yes or --header no"));
-    if (!header && first > sample->records && !first[-1].comment) {
-        return check_title(lines, first - 1, layout);
-    }
-    return CLKIT_OK;
+    bool has_title = first > sample->records && !first[-1].comment;
+    return has_title ? check_title(lines, first - 1, layout) : CLKIT_OK;
 }
 
 /* The user has said whether the table's first line is a header. */

@@ -261,7 +261,7 @@ static bool is_total_label(field chars)
 {
     static const char *const labels[] = {
         "total", "totals", "total:", "sum", "subtotal", "grand total"};
-    for (size_t i = 0; i < COUNT_OF(labels); i++) {
+    for (size_t i = 0; chars.length > 0 && chars.chars[0] > '9' && i < COUNT_OF(labels); i++) {
         if (chars.length == strlen(labels[i]) &&
             strncasecmp(chars.chars, labels[i], chars.length) == 0) {
             return true;
@@ -276,9 +276,6 @@ static clkit_status read_cell(table_reader *self, size_t index)
     cell *parsed = &self->cells[index];
     field chars = record_field(&self->records, index);
     if (column->use == COLUMN_TEXT || column->use == COLUMN_IGNORED) {
-        if (index == 0 && is_total_label(chars)) {
-            tally_line(&self->totals, self->records.line);
-        }
         return CLKIT_OK;
     }
     if (self->layout.decimal) {
@@ -303,10 +300,39 @@ static clkit_status read_cell(table_reader *self, size_t index)
     return CLKIT_OK;
 }
 
+/* Whether the lines that are left hold nothing but separators. */
+static clkit_status is_last_record(table_reader *self, bool *last)
+{
+    const char blanks[] = {' ', '\t', '"', self->layout.delimiter, '\0'};
+    const char *chars = NULL;
+    size_t length = 0;
+    line_reader_hold(&self->lines);
+    do {
+        TRY(line_reader_next(&self->lines, &chars, &length));
+    } while (chars && strspn(chars, blanks) == length);
+    line_reader_rewind(&self->lines, false);
+    *last = !chars;
+    return CLKIT_OK;
+}
+
+/* A last row labelled as a total would double every sum. Further up, the label may be data. */
+static clkit_status is_to_skip(table_reader *self, bool *skip)
+{
+    const record_reader *record = &self->records;
+    *skip = record_is_comment(record);
+    if (*skip) {
+        tally_line(&self->comments, record->line);
+    } else if (self->rows > 0 && is_total_label(record_field(record, 0))) {
+        TRY(is_last_record(self, skip));
+        tally_line(*skip ? &self->skipped_total : &self->kept_totals, record->line);
+    }
+    return CLKIT_OK;
+}
+
 clkit_status table_reader_next(table_reader *self, const cell **row)
 {
     *row = NULL;
-    for (;;) {
+    for (bool skip = true; skip;) {
         if (!self->row_waiting) {
             TRY(record_reader_next(&self->records));
         }
@@ -314,10 +340,7 @@ clkit_status table_reader_next(table_reader *self, const cell **row)
         if (self->records.count == 0) {
             return CLKIT_OK;
         }
-        if (!record_is_comment(&self->records)) {
-            break;
-        }
-        tally_line(&self->comments, self->records.line);
+        TRY(is_to_skip(self, &skip));
     }
     TRY(check_width(self));
     for (size_t column = 0; column < self->layout.width; column++) {

@@ -36,7 +36,7 @@ typedef struct table_reader {
     table_column *columns; /* As many as layout.width. */
     cell *cells;
     uint64_t rows;
-    line_tally titles, comments, totals;
+    line_tally titles, comments, skipped_total, kept_totals;
 } table_reader;
 
 /* Reads as far as the header. Release the reader even after a failure. */

@@ -165,7 +165,8 @@ void answer_give_notices(clkit_context *context, const matrix_source *source)
     const table_reader *table = &source->table;
     note_lines(context, &table->titles, "skipped as a title");
     note_lines(context, &table->comments, "skipped as a comment");
-    note_lines(context, &table->totals, "labelled as a total, yet added like any other row");
+    note_lines(context, &table->skipped_total, "skipped as a row of totals");
+    note_lines(context, &table->kept_totals, "labelled as a total, yet added like any other row");
     size_t first = 0;
     size_t end = 0;
     table_reader_trim(table, &first, &end);
