@@ -1,21 +1,13 @@
 #include "io/number_text.h"
 
 #include "core/array.h"
-#include <ctype.h>
-#include <float.h>
+#include "io/decimal.h"
 #include <math.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 /* As in Python: 0.0001 and 1000000000000000, but 1e-05 and 1e+16. */
 enum { LEAST_PLAIN_POWER = -4, MOST_PLAIN_POWER = 15 };
-
-/* The number `digits` × 10^`exponent`. */
-typedef struct decimal {
-    uint64_t digits;
-    int exponent;
-} decimal;
 
 static char *put_unsigned(char *end, uint64_t value)
 {
@@ -47,51 +39,6 @@ static char *put_zeros(char *end, int count)
 {
     memset(end, '0', (size_t)count);
     return end + count;
-}
-
-static decimal nearest_decimal(double magnitude, int digit_count)
-{
-    char chars[NUMBER_TEXT_SIZE];
-    snprintf(chars, sizeof chars, "%.*e", digit_count - 1, magnitude);
-    uint64_t digits = 0;
-    const char *at = chars;
-    for (; *at != 'e'; at++) {
-        if (isdigit((unsigned char)*at)) {
-            digits = digits * 10 + (uint64_t)(*at - '0');
-        }
-    }
-    return (decimal){digits, (int)strtol(at + 1, NULL, 10) - (digit_count - 1)};
-}
-
-static bool reads_back(decimal candidate, double magnitude, bool single)
-{
-    char chars[NUMBER_TEXT_SIZE];
-    char *end = put_unsigned(chars, candidate.digits);
-    *end++ = 'e';
-    *put_signed(end, candidate.exponent) = '\0';
-    return (single ? strtof(chars, NULL) : strtod(chars, NULL)) == magnitude;
-}
-
-/* May end in zeros: a normal number with a form shorter than FLT_DIG digits rounds to just that. */
-static decimal shortest_decimal(double magnitude, bool single)
-{
-    bool subnormal = magnitude < (single ? FLT_MIN : DBL_MIN);
-    int safe = single ? FLT_DIG : DBL_DIG;
-    int enough = single ? FLT_DECIMAL_DIG : DBL_DECIMAL_DIG;
-    int binary_exponent = 0;
-    bool power_of_two = frexp(magnitude, &binary_exponent) == 0.5;
-    for (int count = subnormal ? 1 : safe; count < enough; count++) {
-        decimal candidate = nearest_decimal(magnitude, count);
-        if (reads_back(candidate, magnitude, single)) {
-            return candidate;
-        }
-        /* The gap above a power of two is twice the gap below, so the next one up may do. */
-        candidate.digits++;
-        if (power_of_two && reads_back(candidate, magnitude, single)) {
-            return candidate;
-        }
-    }
-    return nearest_decimal(magnitude, enough);
 }
 
 /* `whole` is the count of digits before the point, and may be negative. */
@@ -133,7 +80,7 @@ static char *put_real(char *end, double value, bool single)
     if (isinf(value)) {
         return put_chars(end, "inf", 3);
     }
-    return value == 0 ? put_zeros(end, 1) : put_decimal(end, shortest_decimal(fabs(value), single));
+    return value == 0 ? put_zeros(end, 1) : put_decimal(end, decimal_shortest(fabs(value), single));
 }
 
 size_t number_text(clkit_type type, const void *element, char chars[NUMBER_TEXT_SIZE])

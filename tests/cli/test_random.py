@@ -118,6 +118,13 @@ def test_every_format_holds_the_same_values(clkit):
         assert (clkit.folder / name).read_bytes() == expected.tobytes()
 
 
+@pytest.mark.parametrize("high", [1e-30, 1e-9, 1, 1e7, 1e17])
+def test_floats_print_with_the_digits_that_python_prints(clkit, high):
+    options = [2000, "--engine=philox4x64", "--type=float64", "--high", high]
+    printed = clkit("random", *options).stdout.split()
+    assert printed == [repr(float(x)).removesuffix(".0") for x in values(clkit, *options)]
+
+
 def peak_kilobytes(clkit, count):
     words = [clkit.program, "random", count, "--format=binary"]
     with subprocess.Popen(words, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
