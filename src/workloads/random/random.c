@@ -255,7 +255,8 @@ static const clkit_option options[] = {
 
 static const check_case checks[] = {
     {"37x29 --seed=42 --stream=7 --offset=17179869182 --low=-3 --high=0.7", true, NULL},
-    {"1001 --dist=normal --engine=philox4x64 --offset=5", true, NULL},
+    {"1001 --dist=normal --offset=5", true, NULL},
+    {"501 --dist=normal --engine=philox4x64 --type=float64 --mean=3 --offset=1", false, NULL},
     {"777 --dist=integers --low=-5 --high=1e12 --seed=18446744073709551615", false, NULL},
     {NULL, false, NULL}};
 
