@@ -54,18 +54,16 @@ static inline uint clkit_random_uint32(clkit_random *random)
     return index % 2 == 0 ? half_block.x : half_block.y;
 }
 
-static inline void clkit_random_words(clkit_random *random, uint *words, int count)
+static inline void clkit_random_two_words(clkit_random *random, uint words[2])
 {
-#pragma unroll
-    for (int i = 0; i < count; i++) {
-        words[i] = clkit_random_uint32(random);
-    }
+    words[0] = clkit_random_uint32(random);
+    words[1] = clkit_random_uint32(random);
 }
 
 static inline ulong clkit_random_uint64(clkit_random *random)
 {
     uint words[2];
-    clkit_random_words(random, words, 2);
+    clkit_random_two_words(random, words);
     return clkit_words_to_ulong(words[0], words[1]);
 }
 
@@ -73,11 +71,11 @@ static inline ulong clkit_random_uint64(clkit_random *random)
 static inline ulong clkit_random_below(clkit_random *random, ulong bound)
 {
     uint words[4];
-    clkit_random_words(random, words, 2);
+    clkit_random_two_words(random, words);
     if (bound <= 0x100000000ul) {
         return clkit_words_below(words, bound);
     }
-    clkit_random_words(random, words + 2, 2);
+    clkit_random_two_words(random, words + 2);
     return clkit_words_below_wide(words, bound);
 }
 
@@ -96,7 +94,7 @@ static inline float clkit_random_normal(clkit_random *random)
     }
     uint words[2];
     float pair[2];
-    clkit_random_words(random, words, 2);
+    clkit_random_two_words(random, words);
     clkit_words_to_normals(words, pair);
     random->spare = as_uint(pair[1]);
     random->spare_bytes = sizeof(float);
@@ -108,7 +106,7 @@ static inline float clkit_random_normal(clkit_random *random)
 static inline double clkit_random_double(clkit_random *random)
 {
     uint words[2];
-    clkit_random_words(random, words, 2);
+    clkit_random_two_words(random, words);
     return clkit_words_to_double(words);
 }
 
@@ -120,7 +118,8 @@ static inline double clkit_random_normal_double(clkit_random *random)
     }
     uint words[4];
     double pair[2];
-    clkit_random_words(random, words, 4);
+    clkit_random_two_words(random, words);
+    clkit_random_two_words(random, words + 2);
     clkit_words_to_normal_doubles(words, pair);
     random->spare = as_ulong(pair[1]);
     random->spare_bytes = sizeof(double);

@@ -40,7 +40,6 @@ static inline clkit_ulongs clkit_words_below_wide(const clkit_uints words[4], ul
 static inline clkit_floats clkit_polynomial(clkit_floats x, const float *coefficients, int count)
 {
     clkit_floats sum = coefficients[0];
-#pragma unroll
     for (int i = 1; i < count; i++) {
         sum = fma(sum, x, (clkit_floats)(coefficients[i]));
     }
