@@ -4,8 +4,9 @@
 #include "workloads/nqueens/listing.h"
 #include <inttypes.h>
 
-enum { METHOD_BACKTRACK };
-static const char *const methods[] = {[METHOD_BACKTRACK] = "backtrack", NULL};
+enum { METHOD_JOIN, METHOD_BACKTRACK };
+static const char *const methods[] = {
+    [METHOD_JOIN] = "join", [METHOD_BACKTRACK] = "backtrack", NULL};
 
 /* The reference finds some hundred thousand solutions a second at best on boards this large. */
 #define SLOW_REFERENCE_BOARDS UINT64_C(20000000)
@@ -15,6 +16,7 @@ enum { SLOW_REFERENCE_N = 17, HOPELESS_REFERENCE_N = 20 };
 typedef struct nqueens_state {
     board_request request;
     size_t method;
+    join *join;
     search backtrack;
     search symmetric;
     listing listing;
@@ -62,7 +64,8 @@ static clkit_status plan_count(clkit_job *job, nqueens_state *self)
             "N is %u, but counts past N=%d overflow 63 bits: use a smaller N, or list some of its "
             "boards with --limit",
             n, JOIN_MAX_N);
-    TRY(search_plan(&self->backtrack, job, n, SEARCH_COUNT));
+    TRY(self->method == METHOD_JOIN ? join_plan(job, n, &self->join)
+                                    : search_plan(&self->backtrack, job, n, SEARCH_COUNT));
     return needs_symmetric_boards(self) ? search_plan(&self->symmetric, job, n, SEARCH_HALF_TURN)
                                         : CLKIT_OK;
 }
@@ -109,7 +112,8 @@ static clkit_status count_classes(clkit_job *job, nqueens_state *self)
 
 static clkit_status count(clkit_job *job, nqueens_state *self)
 {
-    TRY(search_count(&self->backtrack, job, &self->solutions));
+    TRY(self->method == METHOD_JOIN ? join_count(job, self->join, &self->solutions)
+                                    : search_count(&self->backtrack, job, &self->solutions));
     return needs_symmetric_boards(self) ? count_classes(job, self) : CLKIT_OK;
 }
 
@@ -179,6 +183,7 @@ static clkit_status verify(clkit_job *job, void *state)
 static void release(void *state)
 {
     nqueens_state *self = state;
+    join_free(self->join);
     search_release(&self->backtrack);
     search_release(&self->symmetric);
     listing_release(&self->listing);
@@ -194,7 +199,7 @@ static const clkit_option options[] = {
     {NULL, 0, NULL, NULL}};
 
 static const check_case checks[] = {{"8 --unique", true, NULL},
-                                    {"11", false, NULL},
+                                    {"13", false, NULL},
                                     {"7 --format=rows --buffer=3", true, "backtrack"},
                                     {"7 --format=board --unique --buffer=5", true, "backtrack"},
                                     {NULL, false, NULL}};

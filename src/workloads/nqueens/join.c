@@ -1,0 +1,150 @@
+/* Sets the join up for a device: its kernel, its sizes and its scratch memory. */
+#include "workloads/nqueens/join_engine.h"
+
+#include "core/arithmetic.h"
+#include "core/device.h"
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+enum {
+    GPU_LOCAL = 256,
+    GPU_SHAPE_ON_CPU_LOCAL = 16, /* A CPU takes a group's work-items in turn at every barrier. */
+    GPU_GROUPS_PER_UNIT = 6,
+    DOUBLE_SCALE_BYTES = 44 * 1024,
+    /* For the padding between buckets, and for the last tile's reach past the end. */
+    SPARE_WORDS = 8 * 128 + 128,
+    SPACE_ALIGNMENT = 128,
+    SMALLEST_SPACE = 32,
+    OPTIONS_BYTES = 256,
+};
+
+/* By the rows of a half: room for all but the very longest lists. Both halves share it. */
+static const join_space ROOMY[MAX_HALF_ROWS + 1] = {
+    {32, 32},  {32, 32},   {32, 32},    {32, 32},      {64, 64},      {256, 256},
+    {32, 256}, {32, 1024}, {256, 4096}, {1536, 16384}, {8192, 98304},
+};
+
+static bool is_wide(const unit_scheme *scheme, unsigned n)
+{
+    return n + scheme->rows - 1 > 32;
+}
+
+static join_space sized_space(join_space space, bool wide)
+{
+    uint64_t partial_bytes = wide ? 32 : 16;
+    space.bytes = round_up(2 * partial_bytes * space.max_partials +
+                               (sizeof(cl_uint2) + sizeof(cl_uint)) * space.max_entries +
+                               sizeof(cl_uint) * SPARE_WORDS,
+                           SPACE_ALIGNMENT);
+    return space;
+}
+
+bool join_space_halve(join_space *space)
+{
+    bool could = space->max_entries > SMALLEST_SPACE;
+    space->max_partials = (uint32_t)max_u64(space->max_partials / 2 & ~1U, SMALLEST_SPACE);
+    space->max_entries = (uint32_t)max_u64(space->max_entries / 2 & ~1U, SMALLEST_SPACE);
+    return could;
+}
+
+/* Short of memory, it is better to idle the groups that would only queue than to split tasks. */
+static void share_out_memory(clkit_job *job, join *self, bool wide)
+{
+    const clkit_device *device = job->context->device;
+    uint64_t budget = min_u64(device->max_buffer_bytes, device->global_memory_bytes / 4);
+    uint64_t workers = geometry_groups(&self->sizes);
+    join_space space = sized_space(ROOMY[self->scheme.rows], wide);
+    while (space.bytes * min_u64(workers, device->compute_units) > budget &&
+           join_space_halve(&space)) {
+        space = sized_space(space, wide);
+    }
+    self->space = space;
+    self->slots = (uint32_t)max_u64(min_u64(workers, budget / space.bytes), 1);
+    text_printf(&job->explanation,
+                "Each group needs %s for its lists; %" PRIu32 " groups get it.\n",
+                describe_bytes(space.bytes).chars, self->slots);
+}
+
+static clkit_status choose_sizes(clkit_job *job, join *self, bool wide)
+{
+    const clkit_device *device = job->context->device;
+    char options[OPTIONS_BYTES];
+    snprintf(options, sizeof options, "-DLOCAL_SCALE=%d%s",
+             device->local_memory_bytes >= DOUBLE_SCALE_BYTES ? 2 : 1, wide ? " -DWIDE_BOARD" : "");
+    TRY(kernel_get(job->context, "nqueens/join.cl", options, "join", &self->kernel));
+    uint64_t tasks = min_u64(self->scheme.unit_count, UINT32_MAX) * self->scheme.tasks_per_unit;
+    work_shape work = {
+        .dimensions = 1,
+        .items = {max_u64(tasks, 1)},
+        .division = WORK_GROUPS_STRIDE,
+        .preferred_local = {device_is_cpu(device) ? GPU_SHAPE_ON_CPU_LOCAL : GPU_LOCAL},
+        .groups_per_compute_unit = GPU_GROUPS_PER_UNIT,
+    };
+    return job_choose_geometry(job, &self->kernel->limits, &work, &self->sizes);
+}
+
+clkit_status join_set_arguments(const join *self, size_t unit_count, uint64_t first_task,
+                                uint64_t task_count)
+{
+    return KERNEL_SET_ARGUMENTS(
+        self->kernel, ARG_BUFFER(self->units), ARG(cl_uint, unit_count), ARG(cl_uint, first_task),
+        ARG(cl_uint, task_count), ARG_BUFFER(self->tables), ARG_BUFFER(self->ledger),
+        ARG_BUFFER(self->totals), ARG(cl_uint, task_count ? self->slots : 0),
+        ARG_BUFFER(self->scratch), ARG(cl_ulong, self->space.bytes),
+        ARG(cl_uint, self->space.max_partials), ARG(cl_uint, self->space.max_entries));
+}
+
+static clkit_status upload_tables(clkit_context *context, join *self)
+{
+    join_tables tables;
+    join_tables_fill(&tables);
+    TRY(buffer_reserve(context, sizeof tables, &self->tables));
+    return buffer_write(context, &self->tables, 0, sizeof tables, &tables);
+}
+
+/* The buffers that grow with the problem start as stand-ins, so that their cost counts as compute.
+ */
+static clkit_status warm_up(clkit_context *context, join *self)
+{
+    TRY(upload_tables(context, self));
+    TRY(buffer_reserve(context, sizeof(join_ledger), &self->ledger));
+    TRY(buffer_reserve(context, 1, &self->units));
+    TRY(buffer_reserve(context, 1, &self->totals));
+    TRY(buffer_reserve(context, 1, &self->scratch));
+    TRY(join_set_arguments(self, 1, 0, 0));
+    return kernel_warm_up(self->kernel, &self->sizes);
+}
+
+clkit_status join_plan(clkit_job *job, unsigned n, join **self)
+{
+    if (!*self) {
+        REQUIRE_MEMORY(*self = calloc(1, sizeof **self));
+        unit_scheme_init(&(*self)->scheme, n, half_rows(n));
+    }
+    bool wide = is_wide(&(*self)->scheme, n);
+    TRY(choose_sizes(job, *self, wide));
+    share_out_memory(job, *self, wide);
+    (*self)->launch_tasks = 0;
+    (*self)->tasks_split = 0;
+    return warm_up(job->context, *self);
+}
+
+uint64_t join_unit_count(unsigned n)
+{
+    unit_scheme scheme;
+    unit_scheme_init(&scheme, n, half_rows(n));
+    return scheme.unit_count;
+}
+
+void join_free(join *self)
+{
+    if (self) {
+        buffer_release(&self->tables);
+        buffer_release(&self->units);
+        buffer_release(&self->ledger);
+        buffer_release(&self->totals);
+        buffer_release(&self->scratch);
+        free(self);
+    }
+}

@@ -1,0 +1,40 @@
+/* The inside of the join, shared by its own files and its tests. */
+#ifndef WORKLOADS_NQUEENS_JOIN_ENGINE_H
+#define WORKLOADS_NQUEENS_JOIN_ENGINE_H
+
+#include "workloads/nqueens/join.h"
+#include "workloads/nqueens/units.h"
+
+/* The scratch memory of one worker: a group, or on a CPU a work-item. */
+typedef struct join_space {
+    uint32_t max_partials;
+    uint32_t max_entries;
+    uint64_t bytes;
+} join_space;
+
+struct join {
+    unit_scheme scheme;
+    kernel *kernel;
+    geometry sizes;
+    join_space space;
+    uint32_t slots;        /* Workers that have scratch memory; any others idle. */
+    uint64_t launch_tasks; /* How many fill a launch's time, learned as the count goes. */
+    uint64_t most_tasks;   /* Lowered whenever a launch had to be thrown away. */
+    uint64_t tasks_split;  /* Because their lists outgrew their space. */
+    buffer tables, units, ledger, totals, scratch;
+    const void *uploaded; /* The batch that `units` holds. */
+};
+
+/* False if the lists had the least room already. Leaves `bytes` alone. */
+bool join_space_halve(join_space *space);
+void join_tables_fill(join_tables *tables);
+
+/* Sets every argument, for a launch of `task_count` tasks of the `unit_count` uploaded units. */
+clkit_status join_set_arguments(const join *self, size_t unit_count, uint64_t first_task,
+                                uint64_t task_count);
+
+/* Adds the solutions of the first `tasks_per_unit` tasks of each unit to *solutions. */
+clkit_status join_count_tasks(clkit_job *job, join *self, const work_unit *units, size_t count,
+                              uint32_t tasks_per_unit, uint64_t *solutions);
+
+#endif
