@@ -8,10 +8,10 @@ enum { METHOD_JOIN, METHOD_BACKTRACK };
 static const char *const methods[] = {
     [METHOD_JOIN] = "join", [METHOD_BACKTRACK] = "backtrack", NULL};
 
-/* The reference finds some hundred thousand solutions a second at best on boards this large. */
+/* The reference finds about a million solutions a second, and fewer the larger the board. */
 #define SLOW_REFERENCE_BOARDS UINT64_C(20000000)
 #define HOPELESS_REFERENCE_BOARDS UINT64_C(1000000000)
-enum { SLOW_REFERENCE_N = 17, HOPELESS_REFERENCE_N = 20 };
+enum { SLOW_REFERENCE_N = 17, HOPELESS_REFERENCE_N = 20, SLOW_START_N = 28 };
 
 typedef struct nqueens_state {
     board_request request;
@@ -99,8 +99,7 @@ static clkit_status count_classes(clkit_job *job, nqueens_state *self)
 {
     uint64_t half_turn = 0;
     TRY(search_count(&self->symmetric, job, &half_turn));
-    uint64_t quarter_turn =
-        (uint64_t)self->symmetric.counters.quarter_turn_solutions * search_images(&self->symmetric);
+    uint64_t quarter_turn = search_quarter_turns(&self->symmetric);
     uint64_t unchanged = self->solutions + half_turn + 2 * quarter_turn;
     REQUIRE(unchanged % 8 == 0, CLKIT_WRONG_RESULT,
             "%" PRIu64 " solutions, %" PRIu64 " of them symmetric, do not divide into classes: "
@@ -136,18 +135,27 @@ static clkit_status run(clkit_job *job, void *state)
                : sink_printf(&job->printed, "%" PRIu64 "\n", self->solutions);
 }
 
+static void warn_of_slow_reference(clkit_job *job, unsigned n, uint64_t limit)
+{
+    if (n >= SLOW_START_N) {
+        context_notice(job->context,
+                       "at N=%u the serial reference can take a second a board; Ctrl-C stops it",
+                       n);
+    } else if (n >= SLOW_REFERENCE_N && limit > SLOW_REFERENCE_BOARDS) {
+        context_notice(job->context,
+                       "the serial reference takes about a minute at N=%d, and seven times as "
+                       "long for each N above; Ctrl-C stops it",
+                       SLOW_REFERENCE_N);
+    }
+}
+
 static clkit_status find_reference(clkit_job *job, nqueens_state *self, uint64_t limit)
 {
     const board_request *request = &self->request;
     if (self->reference_limit == limit) {
         return CLKIT_OK;
     }
-    if (request->n >= SLOW_REFERENCE_N && limit > SLOW_REFERENCE_BOARDS) {
-        context_notice(job->context,
-                       "the serial reference takes about a minute at N=%d, and seven times as "
-                       "long for each N above; Ctrl-C stops it",
-                       SLOW_REFERENCE_N);
-    }
+    warn_of_slow_reference(job, request->n, limit);
     self->reference_limit = 0;
     TRY(job_enter_phase(job, PHASE_REFERENCE));
     TRY(queens_reference(job, request->n, request->unique, limit, &self->reference));

@@ -169,6 +169,11 @@ clkit_status search_count(search *self, clkit_job *job, uint64_t *solutions)
     return CLKIT_OK;
 }
 
+uint64_t search_quarter_turns(const search *self)
+{
+    return (uint64_t)self->counters.quarter_turn_solutions * search_images(self);
+}
+
 void search_release(search *self)
 {
     buffer_release(&self->shared);

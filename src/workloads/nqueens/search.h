@@ -42,8 +42,8 @@ clkit_status search_plan(search *self, clkit_job *job, unsigned n, search_kind k
 clkit_status search_start(search *self, uint64_t room);
 /* Enqueues the next launch. */
 clkit_status search_launch(search *self);
-/* Finishes the queue and reads the counters. The next launch's length follows from `seconds`, the
-   time that this one took, and from how full it left the buffer. */
+/* Finishes the queue and reads the counters. The next launch's length follows from the time
+   since `launched_at`, and from how full it left the buffer. */
 clkit_status search_wait(search *self, double launched_at);
 bool search_is_over(const search *self);
 uint64_t search_prefixes_done(const search *self);
@@ -51,6 +51,8 @@ uint64_t search_prefixes_done(const search *self);
 unsigned search_images(const search *self);
 /* Runs a whole search. *solutions includes the mirror images. */
 clkit_status search_count(search *self, clkit_job *job, uint64_t *solutions);
+/* Of those that a SEARCH_HALF_TURN counted, how many a quarter turn leaves unchanged too. */
+uint64_t search_quarter_turns(const search *self);
 void search_release(search *self);
 
 #endif

@@ -11,6 +11,9 @@
 /* Three outputs, the boards as found and the saved stacks then stay within 256 MiB. */
 #define MAX_OUTPUT_BYTES (40 * MIB)
 
+/* More than a launch can use. Each launch of the writer has a work-item for every place. */
+enum { MAX_ROOM_PER_SEARCHER = 512 };
+
 static unsigned images(const board_stream *self)
 {
     return self->request.unique ? 1 : search_images(&self->search);
@@ -26,6 +29,7 @@ static uint64_t choose_room(const board_stream *self, const clkit_device *device
     uint64_t bytes = device_is_cpu(device) ? CPU_OUTPUT_BYTES : GPU_OUTPUT_BYTES;
     uint64_t asked = self->request.room;
     uint64_t room = (asked ? MAX_OUTPUT_BYTES : bytes) / (2 * board_bytes(self));
+    room = min_u64(room, self->search.searchers * MAX_ROOM_PER_SEARCHER);
     /* Small boards have far fewer solutions than orders of their columns. */
     uint64_t orders = 1;
     for (unsigned i = 2; i <= self->request.n && orders < room; i++) {
@@ -49,8 +53,8 @@ clkit_status board_stream_plan(board_stream *self, clkit_job *job, const board_r
     clkit_context *context = job->context;
     self->request = *request;
     self->in_place = context->device->shares_host_memory && job->variant != GPU_VARIANT;
-    self->room = choose_room(self, context->device);
     TRY(search_plan(&self->search, job, request->n, SEARCH_LIST));
+    self->room = choose_room(self, context->device);
     TRY(kernel_get(context, "nqueens/write_boards.cl", "", "write_boards", &self->writer));
     work_shape work = {.dimensions = 1, .items = {self->room * images(self)}};
     TRY(kernel_choose_geometry(self->writer, &work, &self->writer_sizes));
