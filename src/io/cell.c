@@ -170,6 +170,10 @@ static bool take_finite(scanner *self, char mark)
         self->value->exponent -= fraction;
         self->value->kind = CELL_REAL;
         self->value->marked = true;
+        /* .5 and 5. are numbers, but a comma at either end is more likely a delimiter. */
+        if (mark == ',' && (whole == 0 || fraction == 0)) {
+            return false;
+        }
     }
     return whole + fraction > 0 && take_exponent(self) && self->at == self->end;
 }
@@ -198,7 +202,10 @@ static void parse_any(const char *chars, size_t length, char mark, cell *parsed)
 /* Nearly every cell is a few digits with at most a sign and a mark; this takes only those. */
 static bool parse_plain(const char *chars, size_t length, char mark, cell *parsed)
 {
-    bool negative = length > 0 && *chars == '-';
+    if (length == 0) {
+        return false;
+    }
+    bool negative = *chars == '-';
     const char *first = chars + negative;
     const char *end = chars + length;
     const char *found_mark = NULL;
@@ -218,7 +225,7 @@ static bool parse_plain(const char *chars, size_t length, char mark, cell *parse
                      .negative = negative,
                      .marked = found_mark != NULL};
     ptrdiff_t count = end - first - parsed->marked;
-    return count > 0 && count <= LIMB_DIGITS;
+    return count > 0 && count <= LIMB_DIGITS && found_mark != first && found_mark != end - 1;
 }
 
 void cell_parse(const char *chars, size_t length, char mark, cell *parsed)

@@ -5,11 +5,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* How well a delimiter splits the sample. The members are compared in this order. */
+/* How well a delimiter splits the sample. The first three are compared, in this order. */
 typedef struct split_score {
     bool splits;    /* Into two or more columns. */
     size_t fitting; /* Records of the table's width. */
     int64_t surplus_of_numbers;
+    bool has_comma_in_number;
 } split_score;
 
 static split_score score_sample(const table_sample *sample)
@@ -23,6 +24,7 @@ static split_score score_sample(const table_sample *sample)
         }
         score.fitting += record_fits(record, width) && record->count >= 2;
         if (record->numbers > 0) {
+            score.has_comma_in_number |= record->has_comma_in_number;
             score.splits = score.splits || (record->count >= 2 && record->words == 0);
             score.surplus_of_numbers +=
                 (int64_t)record->numbers - (int64_t)(record->words + 2 * record->spaced_numbers);
@@ -65,6 +67,14 @@ static clkit_status choose_delimiter(line_reader *lines, char *delimiter)
     for (const char *candidate = commas_split ? "\t;|, " : "\t;| "; *candidate; candidate++) {
         split_score score = {0};
         TRY(score_delimiter(lines, *candidate, &score));
+        /* Such as "Room 101,5". */
+        bool tied = *candidate == ' ' && *delimiter == ',' && score.splits &&
+                    score.has_comma_in_number && !is_better(score, best) && !is_better(best, score);
+        REQUIRE(!tied || lines->options->decimal == '.', CLKIT_BAD_INPUT,
+                "%s may be split at its commas, or at its spaces with decimal commas. "
+                "Add a header line%s",
+                lines->file->name,
+                option_hint(lines->options, ", or pass --delimiter , or --delimiter space"));
         if (is_better(score, best)) {
             best = score;
             *delimiter = *candidate;

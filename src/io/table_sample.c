@@ -64,6 +64,8 @@ static clkit_status summarise(const record_reader *reader, sample_record *record
         record->words += look == LOOKS_WORD;
         record->numbers += look >= LOOKS_NUMBER;
         record->spaced_numbers += look >= LOOKS_NUMBER && memchr(chars.chars, ' ', chars.length);
+        record->has_comma_in_number |=
+            look >= LOOKS_NUMBER && memchr(chars.chars, ',', chars.length);
     }
     record->numbered = is_numbered(reader, record);
     return CLKIT_OK;
@@ -110,14 +112,14 @@ void table_sample_release(table_sample *self)
     *self = (table_sample){0};
 }
 
-/* Rows of numbers vote. Other lines, such as a header, only break ties. */
+/* Rows of numbers vote. Other lines, such as a header, and rows of nothing else break ties. */
 static size_t votes_for(const table_sample *self, size_t width)
 {
     size_t votes = 0;
     for (size_t i = 0; i < self->count; i++) {
         const sample_record *record = &self->records[i];
         if (record_fits(record, width)) {
-            votes += record_has_data(record) ? SAMPLE_RECORDS : 1;
+            votes += record_has_data(record) ? SAMPLE_RECORDS + (record->words == 0) : 1;
         }
     }
     return votes;
