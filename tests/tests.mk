@@ -27,6 +27,11 @@ $(TEST_PROGRAMS): %: %.o $(SUPPORT_OBJECTS) $(WATCHER_OBJECTS) $(LIBRARY_OBJECTS
 $(PROBE): $(PROBE).o $(WATCHER_OBJECTS) $(LIBRARY_OBJECTS)
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBRARIES)
 
+# tests/fuzz/run builds these with libFuzzer's flags.
+FUZZERS = $(patsubst %.c,$(BUILD)/%,$(wildcard tests/fuzz/fuzz_*.c))
+$(FUZZERS): %: %.o $(LIBRARY_OBJECTS)
+	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBRARIES)
+
 # The program itself, with the watchers in front of it.
 $(BUILD)/tests/clkit: $(PROGRAM_OBJECTS) $(WATCHER_OBJECTS) $(BUILD)/libclkit.a
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBRARIES)

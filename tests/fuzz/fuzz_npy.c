@@ -1,0 +1,11 @@
+/* Reads any bytes as a .npy file, after the signature. */
+#include "fuzz/fuzz.h"
+#include "io/array_reader.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
+{
+    clkit_array *array = NULL;
+    expect_read_or_refused(array_read(fuzz_file("\x93NUMPY", bytes, size), NULL, &array));
+    clkit_array_free(array);
+    return 0;
+}
