@@ -48,7 +48,7 @@ kernel void join(global const join_unit *restrict units, uint unit_count, uint f
     size_t group = get_group_id(0);
     task_range range = {units, unit_count, first_task, task_count};
     workspace space = {.max_partials = max_partials, .max_entries = max_entries};
-    space.partials = (global partial *)(scratch + group * slot_bytes);
+    space.partials = (global stored_partial *)(scratch + group * slot_bytes);
     space.entries = (global uint2 *)(space.partials + 2 * max_partials);
     space.words = (global uint *)(space.entries + max_entries);
 

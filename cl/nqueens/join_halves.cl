@@ -9,11 +9,13 @@
    row + n - 1 - column of `falling`. */
 #ifdef WIDE_BOARD
 typedef ulong diagonals;
+typedef ulong4 stored_partial;
 #else
 typedef uint diagonals;
+typedef uint4 stored_partial;
 #endif
 
-typedef struct __attribute__((aligned(4 * sizeof(diagonals)))) partial {
+typedef struct partial {
     diagonals rising;
     diagonals falling;
     uint columns; /* Still free. */
@@ -26,6 +28,17 @@ typedef struct stem {
     diagonals falling;
     uint numbers; /* Of the free columns, a field each, and the side in the top bit. */
 } stem;
+
+/* As a vector it moves in one access; and copying a struct to global memory crashes rusticl. */
+stored_partial pack_partial(partial self)
+{
+    return (stored_partial)(self.rising, self.falling, self.columns, self.side);
+}
+
+partial unpack_partial(stored_partial stored)
+{
+    return (partial){stored.x, stored.y, (uint)stored.z, (uint)stored.w};
+}
 
 bool has_tail(uint rows)
 {

@@ -23,9 +23,9 @@
 
 /* A group's own part of the scratch buffer. */
 typedef struct workspace {
-    global partial *partials; /* Two runs of `max_partials`: a step reads one, writes the other. */
-    global uint2 *entries;    /* Each a word, then its bucket and its place there. */
-    global uint *words;       /* Sorted. */
+    global stored_partial *partials; /* Two runs of `max_partials`, read and written in turn. */
+    global uint2 *entries;           /* Each a word, then its bucket and its place there. */
+    global uint *words;              /* Sorted. */
     uint max_partials;
     uint max_entries;
 } workspace;
@@ -65,7 +65,7 @@ uint sum_of_four(uint4 parts)
     return parts.x + parts.y + parts.z + parts.w;
 }
 
-global partial *partials_at(workspace space, uint step)
+global stored_partial *partials_at(workspace space, uint step)
 {
     return space.partials + step % 2 * space.max_partials;
 }
@@ -77,8 +77,8 @@ void start_lists(local lists *self, workspace space, task claimed)
         self->partial_counts[step] = step == 0 ? 2 : 0;
     }
     self->stem_count = self->entry_count = self->overflowed = 0;
-    space.partials[TOP] = (partial){0, 0, claimed.columns[TOP], TOP};
-    space.partials[BOTTOM] = (partial){0, 0, claimed.columns[BOTTOM], BOTTOM};
+    space.partials[TOP] = (stored_partial)(0, 0, claimed.columns[TOP], TOP);
+    space.partials[BOTTOM] = (stored_partial)(0, 0, claimed.columns[BOTTOM], BOTTOM);
 }
 
 uint partials_held(lister self, uint step)
@@ -89,11 +89,11 @@ uint partials_held(lister self, uint step)
 
 void grow_partials(lister self, uint step)
 {
-    global const partial *parents = partials_at(self.space, step);
-    global partial *children = partials_at(self.space, step + 1);
+    global const stored_partial *parents = partials_at(self.space, step);
+    global stored_partial *children = partials_at(self.space, step + 1);
     uint count = partials_held(self, step);
     FOR_EACH_OF_GROUP (i, count) {
-        partial parent = parents[i];
+        partial parent = unpack_partial(parents[i]);
         uint columns = next_columns(self.unit, parent, step);
         uint at = atomic_add(&self.lists->partial_counts[step + 1], popcount(columns));
         if (at + popcount(columns) > self.space.max_partials) {
@@ -103,7 +103,7 @@ void grow_partials(lister self, uint step)
         while (columns) {
             uint column = highest_index(columns);
             columns ^= 1u << column;
-            children[at++] = with_queen(parent, self.n, self.rows, step, column);
+            children[at++] = pack_partial(with_queen(parent, self.n, self.rows, step, column));
         }
     }
 }
@@ -118,21 +118,21 @@ local ushort *note_each_bit(local ushort *notes, uint first_note, uint bits)
     return notes;
 }
 
-void note_stems(lister self, global const partial *parents, uint count, uint stems_before)
+void note_stems(lister self, global const stored_partial *parents, uint count, uint stems_before)
 {
     FOR_EACH_OF_GROUP (i, count) {
-        uint columns = next_columns(self.unit, parents[i], last_step(self.rows));
+        uint columns = next_columns(self.unit, unpack_partial(parents[i]), last_step(self.rows));
         uint at = atomic_add(&self.lists->stem_count, popcount(columns)) - stems_before;
         note_each_bit(self.staged->round.stem_notes + at, i << COLUMN_BITS, columns);
     }
 }
 
-void note_fillings(lister self, global const partial *parents, uint first_note, uint count,
+void note_fillings(lister self, global const stored_partial *parents, uint first_note, uint count,
                    uint entries_before)
 {
     FOR_EACH_OF_GROUP (i, count) {
         uint note = self.staged->round.stem_notes[first_note + i];
-        partial grown = with_queen(parents[note >> COLUMN_BITS], self.n, self.rows,
+        partial grown = with_queen(unpack_partial(parents[note >> COLUMN_BITS]), self.n, self.rows,
                                    last_step(self.rows), note & low_bits(COLUMN_BITS));
         stem made;
         uint4 orders = tail_orders(self.tables, self.unit, grown, &made);
@@ -176,7 +176,8 @@ void finish_halves(lister self, uint key_bits)
     uint stems_before = 0;
     uint entries_before = 0;
     for (uint first = 0; first < parent_count; first += ROUND_PARENTS) {
-        global const partial *parents = partials_at(self.space, last_step(self.rows)) + first;
+        global const stored_partial *parents =
+            partials_at(self.space, last_step(self.rows)) + first;
         note_stems(self, parents, min(parent_count - first, (uint)ROUND_PARENTS), stems_before);
         barrier(CLK_LOCAL_MEM_FENCE);
         uint stems = self.lists->stem_count - stems_before;
