@@ -1,0 +1,187 @@
+/* Makes the values for this run's sizes, and moves buffers to the device and back. */
+#include "workloads/run/run.h"
+
+#include "core/arithmetic.h"
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+static size_t bytes_of(const run_buffer *of)
+{
+    return of->original->initial.length * element_bytes(&of->type);
+}
+
+clkit_status run_make_contents(run_state *self, run_buffer *of)
+{
+    of = of->original;
+    if (!of->current) {
+        scope names = run_scope(self, of->value->stage);
+        const contents_maker maker = {self->job, &of->value->recipe, &of->type,
+                                      &names,    self->seed,         of->stream};
+        TRY(contents_make(&maker, &of->initial));
+        of->current = true;
+    }
+    return CLKIT_OK;
+}
+
+static clkit_status read_scalar_from_file(run_state *self, argument *of)
+{
+    if (!of->scalar.data) {
+        TRY(contents_make(&(contents_maker){self->job, &of->value->recipe, &of->type},
+                          &of->scalar));
+    }
+    REQUIRE(of->scalar.length == 1, CLKIT_BAD_INPUT,
+            "%s: the file holds %zu elements, but %s is just one: check the file and the type",
+            of->value->word, of->scalar.length, of->name);
+    return CLKIT_OK;
+}
+
+static clkit_status make_scalar(run_state *self, argument *of)
+{
+    const given *value = of->value;
+    if (value->recipe.kind == RECIPE_FILE) {
+        return read_scalar_from_file(self, of);
+    }
+    if (!of->scalar.data) {
+        REQUIRE_MEMORY(of->scalar.data = malloc(element_bytes(&of->type)));
+    }
+    scope names = run_scope(self, of->sizes_stage);
+    names.stage = max_u64(names.stage, value->stage);
+    quantity *lanes = NULL;
+    size_t count = 0;
+    clkit_status status = expression_list(value->word, value->chars, &names, &lanes, &count);
+    if (status == CLKIT_OK) {
+        status = element_store_lanes(value->word, &of->type, of->scalar.data, lanes, count);
+    }
+    free(lanes);
+    return status;
+}
+
+static clkit_status check_pair(const char *option, buffer_pair pair)
+{
+    REQUIRE(!pair.first || bytes_of(pair.first) == bytes_of(pair.second), CLKIT_BAD_INPUT,
+            "%s needs buffers of one length, but %s has %zu elements and %s has %zu: write "
+            "%s=copy:%s",
+            option, pair.first->value->name, pair.first->original->initial.length,
+            pair.second->value->name, pair.second->original->initial.length,
+            pair.second->value->name, pair.first->value->name);
+    return CLKIT_OK;
+}
+
+static clkit_status check_constant(const run_state *self, const run_buffer *of)
+{
+    uint64_t most = self->job->context->device->max_constant_buffer_bytes;
+    REQUIRE(!of->constant || bytes_of(of) <= most, CLKIT_UNSUPPORTED,
+            "%s takes %s, but a constant buffer here holds at most %s "
+            "(CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE): declare it global const",
+            of->value->word, describe_bytes(bytes_of(of)).chars, describe_bytes(most).chars);
+    return CLKIT_OK;
+}
+
+clkit_status run_make_values(run_state *self)
+{
+    const stage *end = self->stages + self->stage_count;
+    for (const stage *each = self->stages; each < end; each++) {
+        for (size_t i = 0; i < each->argument_count; i++) {
+            argument *taker = &each->arguments[i];
+            TRY(taker->space == SPACE_PRIVATE ? make_scalar(self, taker) : CLKIT_OK);
+        }
+    }
+    for (size_t i = 0; i < self->buffer_count; i++) {
+        TRY(run_make_contents(self, &self->buffers[i]));
+        TRY(check_constant(self, &self->buffers[i]));
+    }
+    for (const stage *each = self->stages; each < end; each++) {
+        for (size_t i = 0; i < each->swap_count; i++) {
+            TRY(check_pair("--swap", each->swaps[i]));
+        }
+    }
+    return check_pair("--change", self->changing);
+}
+
+/* The usual slip is an element for each work-item where the buffer has fewer. */
+static uint64_t reach_of(const run_state *self, const run_buffer *of)
+{
+    if (of->constant || settings_flag(&self->job->settings, "no-guards")) {
+        return 0;
+    }
+    uint64_t items = 1;
+    for (size_t i = 0; of->writable && i < self->stage_count; i++) {
+        items = max_u64(items, geometry_items(&self->stages[i].sizes));
+    }
+    return min_u64(items, UINT32_MAX) * element_bytes(&of->type);
+}
+
+clkit_status run_reset_buffers(run_state *self)
+{
+    clkit_context *context = self->job->context;
+    for (size_t i = 0; i < self->buffer_count; i++) {
+        run_buffer *each = &self->buffers[i];
+        each->fetched = false;
+        TRY(job_enter_phase(self->job, PHASE_TRANSFER));
+        TRY(guarded_reserve(context, bytes_of(each), reach_of(self, each), (uint32_t)i,
+                            &each->memory));
+        TRY(guarded_write(context, &each->memory, each->original->initial.data));
+        TRY(job_enter_phase(self->job, PHASE_FILES));
+        TRY(guarded_lay_zones(context, &each->memory));
+    }
+    return CLKIT_OK;
+}
+
+static clkit_status refuse_damage(const run_buffer *of, damage found)
+{
+    const char *name = of->value->name;
+    int64_t each = (int64_t)element_bytes(&of->type);
+    size_t length = of->original->initial.length;
+    REQUIRE(found.first >= 0, CLKIT_WRONG_RESULT,
+            "a kernel wrote before the start of %s, at %s[%" PRId64 "]: check the index at the "
+            "first elements, or find the line with --sanitize",
+            name, name, (found.last - each + 1) / each);
+    return FAIL(CLKIT_WRONG_RESULT,
+                "a kernel wrote past the end of %s, at %s[%" PRId64 "], but its length is %zu: "
+                "check the index against the length, or find the line with --sanitize",
+                name, name, found.first / each, length);
+}
+
+clkit_status run_check_guards(run_state *self)
+{
+    TRY(job_enter_phase(self->job, PHASE_FILES));
+    for (size_t i = 0; i < self->buffer_count; i++) {
+        damage found = {0};
+        TRY(guarded_find_damage(self->job->context, &self->buffers[i].memory, &found));
+        TRY(found.found ? refuse_damage(&self->buffers[i], found) : CLKIT_OK);
+    }
+    return CLKIT_OK;
+}
+
+/* For halves and vectors of three, which the device lays out otherwise than an array. */
+static clkit_status read_and_unpack(clkit_context *context, run_buffer *of)
+{
+    void *packed = malloc(bytes_of(of));
+    REQUIRE_MEMORY(packed);
+    clkit_status status = guarded_read(context, &of->memory, packed);
+    const element_type plain = {of->type.scalar, .lanes = 1, .stored_lanes = 1};
+    size_t count = clkit_array_count(of->final);
+    for (size_t i = 0; status == CLKIT_OK && i < count; i++) {
+        element_store(&plain, of->final->data, i, element_load(&of->type, packed, i));
+    }
+    free(packed);
+    return status;
+}
+
+clkit_status run_fetch(run_state *self, run_buffer *of)
+{
+    if (of->fetched) {
+        return CLKIT_OK;
+    }
+    const contents *initial = &of->original->initial;
+    TRY(job_enter_phase(self->job, PHASE_TRANSFER));
+    if (!of->final || memcmp(of->final->shape, initial->shape, sizeof initial->shape) != 0) {
+        clkit_array_free(of->final);
+        TRY(clkit_array_new(of->type.scalar, initial->rank, initial->shape, &of->final));
+    }
+    TRY(element_is_plain(&of->type) ? guarded_read(self->job->context, &of->memory, of->final->data)
+                                    : read_and_unpack(self->job->context, of));
+    of->fetched = true;
+    return job_enter_phase(self->job, PHASE_FILES);
+}

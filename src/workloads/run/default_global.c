@@ -1,0 +1,58 @@
+/* What G is where the user leaves it out. A guess could do part of the job in silence, so any
+   doubt is an error. */
+#include "workloads/run/run.h"
+
+bool run_values_use_global(const run_state *self, size_t stage_index)
+{
+    for (const stage *each = self->stages; each < self->stages + self->stage_count; each++) {
+        for (size_t i = 0; i < each->argument_count; i++) {
+            const argument *taker = &each->arguments[i];
+            if (taker->sizes_stage == stage_index &&
+                taker->value->uses & (USES_GLOBAL | USES_GROUPS)) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+static clkit_status length_of(run_state *self, const stage *of, const argument *taker,
+                              size_t *length)
+{
+    run_buffer *original = taker->buffer->original;
+    const given *value = original->value;
+    REQUIRE(
+        !value->uses || self->stages[value->stage].sizes.dimensions, CLKIT_BAD_INPUT,
+        "G cannot be known for %s, since %s depends on sizes that are not chosen yet: give -G N",
+        of->kernel_name, value->word);
+    TRY(run_make_contents(self, original));
+    size_t bytes = original->initial.length * element_bytes(&original->type);
+    *length = bytes / element_bytes(&taker->type);
+    return CLKIT_OK;
+}
+
+clkit_status run_default_global(run_state *self, size_t stage_index, extent *global, text *reason)
+{
+    const stage *of = &self->stages[stage_index];
+    const argument *longest = NULL;
+    size_t common = 1;
+    for (const argument *each = of->arguments; each < of->arguments + of->argument_count; each++) {
+        size_t length = 0;
+        TRY(each->buffer ? length_of(self, of, each, &length) : CLKIT_OK);
+        REQUIRE(length <= 1 || common == 1 || length == common, CLKIT_BAD_INPUT,
+                "G cannot be known for %s, since %s has %zu elements and %s has %zu: give -G N, "
+                "or -G auto if the kernel loops over its work",
+                of->kernel_name, longest ? longest->name : "", common, each->name, length);
+        if (length > common || (length == 1 && !longest)) {
+            longest = each;
+            common = length;
+        }
+    }
+    REQUIRE(longest || of->dimensions_read == 0, CLKIT_BAD_INPUT,
+            "G cannot be known for %s, which has no buffer to take it from: give -G N",
+            of->kernel_name);
+    *global = extent_flat(common);
+    text_printf(reason, longest ? "the length of %s" : "since %s never asks for its id",
+                longest ? longest->name : of->kernel_name);
+    return text_status(reason);
+}

@@ -1,0 +1,31 @@
+#include "workloads/run/kernel_output.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+clkit_status kernel_output_route(kernel_output *self, output_route route)
+{
+    fflush(stdout);
+    if (self->diverted) {
+        dup2(self->saved_stdout, STDOUT_FILENO);
+        close(self->saved_stdout);
+        self->diverted = false;
+    }
+    if (route == TO_STDOUT) {
+        return CLKIT_OK;
+    }
+    self->saved_stdout = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+    self->diverted = self->saved_stdout >= 0;
+    int target = route == TO_STDERR ? dup(STDERR_FILENO) : open("/dev/null", O_WRONLY | O_CLOEXEC);
+    bool done = self->diverted && target >= 0 && dup2(target, STDOUT_FILENO) >= 0;
+    int failure = errno;
+    if (target >= 0) {
+        close(target);
+    }
+    REQUIRE(done, CLKIT_FAILED, "could not redirect what the kernel prints (%s)",
+            strerror(failure));
+    return CLKIT_OK;
+}

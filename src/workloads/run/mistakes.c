@@ -1,0 +1,119 @@
+/* Messages for values that do not match the kernel, which show its signature. */
+#include "workloads/run/run.h"
+
+#include <string.h>
+
+static void append_shell_word(text *into, const char *word)
+{
+    static const char plain[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
+                                "0123456789_-+=:,./@^";
+    if (*word && word[strspn(word, plain)] == '\0') {
+        text_printf(into, " %s", word);
+        return;
+    }
+    text_printf(into, " '");
+    for (; *word; word++) {
+        text_printf(into, *word == '\'' ? "'\\'%c" : "%c", *word);
+    }
+    text_printf(into, "'");
+}
+
+static void append_command(const settings *all, text *into)
+{
+    text_printf(into, "clkit run");
+    for (const setting *entry = all->entries; entry < all->entries + all->count; entry++) {
+        const clkit_option *option = entry->option;
+        if (option && option->letter) {
+            text_printf(into, " -%c", option->letter);
+        } else if (option) {
+            text_printf(into, " --%s", option->name);
+        }
+        if (!option || option->value) {
+            append_shell_word(into, entry->value);
+        }
+    }
+}
+
+static void append_blank(const argument *missing, text *into)
+{
+    static const char *const blanks[] = {[SPACE_PRIVATE] = "VALUE",
+                                         [SPACE_GLOBAL] = "zeros:LENGTH",
+                                         [SPACE_CONSTANT] = "@FILE",
+                                         [SPACE_LOCAL] = "local:L"};
+    bool known = element_of_kernel_type(missing->type_name, &(element_type){0});
+    bool input = missing->space == SPACE_GLOBAL && missing->read_only;
+    text_printf(into, " %s%s=%s", missing->name, known ? "" : ":TYPE",
+                input ? "random:LENGTH" : blanks[missing->space]);
+}
+
+static clkit_status refuse(text *message)
+{
+    clkit_status status =
+        message->failed ? FAIL_MEMORY() : FAIL(CLKIT_BAD_INPUT, "%s", message->chars);
+    text_release(message);
+    return status;
+}
+
+clkit_status run_refuse_missing(const run_state *self, const stage *of)
+{
+    const argument *end = of->arguments + of->argument_count;
+    text message = {0};
+    signature_describe(of, &message);
+    const char *separator = " is missing a value for ";
+    for (const argument *each = of->arguments; each < end; each++) {
+        if (!each->value) {
+            text_printf(&message, "%s%s", separator, each->name);
+            separator = ", ";
+        }
+    }
+    text_printf(&message, ". Fill in:\n  ");
+    append_command(&self->job->settings, &message);
+    for (const argument *each = of->arguments; each < end; each++) {
+        if (!each->value) {
+            append_blank(each, &message);
+        }
+    }
+    return refuse(&message);
+}
+
+clkit_status run_refuse_unknown(const run_state *self, const given *value)
+{
+    text message = {0};
+    signature_describe(&self->stages[value->stage], &message);
+    text_printf(&message, " has no argument called %s: check the spelling", value->name);
+    if (value->recipe.kind == RECIPE_NONE) {
+        text_printf(&message, ", or for a name to use in expressions write --let");
+        append_shell_word(&message, value->word);
+    }
+    return refuse(&message);
+}
+
+clkit_status run_refuse_count(const stage *of, size_t given_count)
+{
+    text message = {0};
+    signature_describe(of, &message);
+    text_printf(&message, " takes %zu values, but was given %zu: give one for each, in order:",
+                of->argument_count, given_count);
+    for (size_t i = 0; i < of->argument_count; i++) {
+        append_blank(&of->arguments[i], &message);
+    }
+    return refuse(&message);
+}
+
+clkit_status run_find_buffer(const run_state *self, const char *what, const char *name,
+                             size_t length, run_buffer **found)
+{
+    *found = run_buffer_named(self, name, length);
+    if (*found) {
+        return CLKIT_OK;
+    }
+    text message = {0};
+    text_printf(&message, "%s: there is no buffer called \"%.*s\": ", what, (int)length, name);
+    for (size_t i = 0; i < self->buffer_count; i++) {
+        text_printf(&message, "%s%s", i ? ", " : "choose from ", self->buffers[i].value->name);
+    }
+    if (self->buffer_count == 0) {
+        text_printf(&message, "only a global or constant pointer is one");
+    }
+    return refuse(&message);
+}

@@ -1,0 +1,76 @@
+/* Reads a recipe's text. */
+#include "workloads/run/contents.h"
+
+#include "core/arithmetic.h"
+#include <string.h>
+
+/* A form has a letter for each field: a number, a list, a shape, or a word that is not worked out.
+ */
+static const struct {
+    const char *name;
+    const char *forms[2];
+    const char *usage;
+} RECIPES[] = {
+    [RECIPE_ZEROS] = {"zeros", {"s"}, "zeros:LENGTH"},
+    [RECIPE_FILL] = {"fill", {"ls"}, "fill:VALUE:LENGTH"},
+    [RECIPE_RANGE] = {"range", {"nn", "nnn"}, "range:FIRST:LAST or range:FIRST:LAST:STEP"},
+    [RECIPE_RANDOM] = {"random", {"s", "nns"}, "random:LENGTH or random:LOW:HIGH:LENGTH"},
+    [RECIPE_COPY] = {"copy", {"w"}, "copy:BUFFER"},
+    [RECIPE_LOCAL] = {"local", {"s"}, "local:LENGTH"},
+    [RECIPE_FILE] = {"@", {"w"}, "@FILE"},
+};
+
+static const char *form_of(const recipe *self)
+{
+    for (size_t i = 0; i < COUNT_OF(RECIPES[0].forms); i++) {
+        const char *form = RECIPES[self->kind].forms[i];
+        if (form && strlen(form) == self->field_count) {
+            return form;
+        }
+    }
+    return NULL;
+}
+
+static clkit_status refuse_form(const recipe *self)
+{
+    return FAIL(CLKIT_BAD_INPUT, "%s: write it as %s", self->what, RECIPES[self->kind].usage);
+}
+
+clkit_status recipe_parse(const char *what, char *chars, recipe *self)
+{
+    *self = (recipe){what};
+    if (*chars == '@') {
+        *self = (recipe){what, RECIPE_FILE, {chars + 1}, 1};
+        return chars[1] ? CLKIT_OK : refuse_form(self);
+    }
+    char *colon = strchr(chars, ':');
+    if (!colon) {
+        return CLKIT_OK;
+    }
+    for (recipe_kind kind = RECIPE_ZEROS; kind < RECIPE_FILE; kind++) {
+        if (is_same_name(chars, (size_t)(colon - chars), RECIPES[kind].name)) {
+            self->kind = kind;
+        }
+    }
+    REQUIRE(self->kind != RECIPE_NONE, CLKIT_BAD_INPUT,
+            "%s: \"%.*s\" makes no buffer: use zeros:N, fill:7:N, range:1:N, random:N, copy:NAME, "
+            "@FILE or local:N",
+            what, (int)(colon - chars), chars);
+    for (; colon && self->field_count < MAX_RECIPE_FIELDS; colon = strchr(colon + 1, ':')) {
+        *colon = '\0';
+        self->fields[self->field_count++] = colon + 1;
+    }
+    return !colon && form_of(self) ? CLKIT_OK : refuse_form(self);
+}
+
+clkit_status recipe_inspect(const recipe *self, const scope *names, unsigned *uses)
+{
+    for (size_t i = 0; i < self->field_count; i++) {
+        char letter = form_of(self)[i];
+        expression_form form = letter == 's' ? FORM_SHAPE : letter == 'l' ? FORM_LIST : FORM_NUMBER;
+        if (letter != 'w') {
+            TRY(expression_inspect(self->what, self->fields[i], form, names, uses, NULL));
+        }
+    }
+    return CLKIT_OK;
+}

@@ -1,0 +1,96 @@
+/* `clkit run`: the user's own kernel as a workload. */
+#include "workloads/run/run.h"
+
+static clkit_status configure(clkit_job *job, void *state)
+{
+    run_state *self = state;
+    self->job = job;
+    return run_read_command(self);
+}
+
+static clkit_status prepare(clkit_job *job, void *state)
+{
+    (void)job;
+    TRY(run_build(state));
+    TRY(run_bind_values(state));
+    return run_read_readings(state);
+}
+
+/* Contents are kept between runs, unless the sizes feed them or a C caller may have changed them.
+ */
+static void forget_passing_contents(run_state *self)
+{
+    for (run_buffer *each = self->buffers; each < self->buffers + self->buffer_count; each++) {
+        const recipe *from = &each->value->recipe;
+        bool bound = from->kind == RECIPE_FILE && job_bound_array(self->job, from->fields[0]);
+        each->current &= !each->value->uses && !bound;
+    }
+}
+
+static clkit_status plan(clkit_job *job, void *state, size_t method)
+{
+    (void)method;
+    forget_passing_contents(state);
+    TRY(run_choose_sizes(state));
+    TRY(run_make_values(state));
+    return job_enter_phase(job, PHASE_BUILD);
+}
+
+static clkit_status run(clkit_job *job, void *state)
+{
+    (void)job;
+    TRY(run_open_files(state));
+    TRY(run_launch(state));
+    TRY(run_check_guards(state));
+    TRY(run_report(state));
+    return run_check_expectations(state);
+}
+
+static clkit_status fingerprint(clkit_job *job, void *state, results *prints)
+{
+    (void)job;
+    return run_fingerprint(state, prints);
+}
+
+static void release(void *state)
+{
+    run_release(state);
+}
+
+static const clkit_option OPTIONS[] = {
+    {"kernel", 0, "NAME", "the kernel to run, where the file has several"},
+    {"let", 0, "NAME=VALUE", "a name for use in values and sizes"},
+    {"define", 'D', "NAME[=VALUE]", "a macro for the compiler"},
+    {"build-options", 0, "TEXT", "options for the compiler, such as -cl-fast-relaxed-math"},
+    {"seed", 0, "N", "for random: buffers; 0 by default"},
+    {"pad", 0, NULL, "round G up to a multiple of L"},
+    {"print", 0, "NAME", "show a buffer"},
+    {"save", 0, "NAME=FILE", "write a buffer as .npy, .csv, .txt or .bin"},
+    {"sum", 0, "NAME", "show a buffer's total, which may be scaled: 'NAME*4/N'"},
+    {"expect", 0, "NAME=VALUE", "check a buffer, or its --sum, against a value or @FILE"},
+    {"rtol", 0, "X", "relative tolerance; 1e-5 for reals and 0 for integers by default"},
+    {"atol", 0, "X", "absolute tolerance"},
+    {"iterations", 0, "K", "launch the kernel K times"},
+    {"swap", 0, "A,B", "exchange two buffers between launches"},
+    {"change", 0, "A,B", "show the norm of A - B over that of A at the start"},
+    {"then", 0, "KERNEL", "run a further kernel; the values and sizes after this are its own"},
+    {"no-guards", 0, NULL, "leave out the zones that catch a write outside a buffer"},
+    {"no-warm-up", 0, NULL, "launch only once, so that the time includes late compiling"},
+    {NULL},
+};
+
+const workload run_workload = {
+    .about = {"run", "FILE.cl NAME=VALUE...", "Run your own kernel, with no host code",
+              "clkit run primes.cl --kernel count_atomic --let N=2^20 values=range:1:N n=N "
+              "count=zeros:1 --print count",
+              (const char *const[]){"kernel", NULL}, .runs_user_kernels = true},
+    .options = OPTIONS,
+    .state_size = sizeof(run_state),
+    .reads_own_sizes = true,
+    .configure = configure,
+    .prepare = prepare,
+    .plan = plan,
+    .run = run,
+    .fingerprint = fingerprint,
+    .release = release,
+};

@@ -1,0 +1,307 @@
+/* Works out each kernel's -G, -L and --groups, which may depend on each other, and has the picker
+   choose what is left. */
+#include "workloads/run/run.h"
+
+#include "core/arithmetic.h"
+#include <inttypes.h>
+#include <string.h>
+
+typedef struct size_option {
+    const char *flag;
+    const char *chars; /* NULL if it is left to clkit. */
+    unsigned uses;
+    size_t dimensions;
+} size_option;
+
+typedef struct sizing {
+    run_state *state;
+    size_t index;
+    stage *stage;
+    size_option global, local, groups;
+    bool fills_device;
+    bool follows_buffers;
+    extent default_global;
+    text default_reason;
+    work_shape work;
+    size_request request;
+} sizing;
+
+static clkit_status read_option(sizing *self, const char *name, const char *flag, size_option *read)
+{
+    const char *chars = run_stage_option(self->state, self->index, name);
+    bool automatic = chars && strcmp(chars, "auto") == 0;
+    self->fills_device |= automatic && read == &self->global;
+    *read = (size_option){flag, chars && *chars && !automatic ? chars : NULL};
+    scope names = run_scope(self->state, self->index);
+    return read->chars
+               ? expression_inspect(flag, chars, FORM_SHAPE, &names, &read->uses, &read->dimensions)
+               : CLKIT_OK;
+}
+
+static clkit_status read_options(sizing *self)
+{
+    TRY(read_option(self, "global", "-G", &self->global));
+    TRY(read_option(self, "local", "-L", &self->local));
+    TRY(read_option(self, "groups", "--groups", &self->groups));
+    if (self->global.chars || self->groups.chars || self->fills_device) {
+        return CLKIT_OK;
+    }
+    size_t dimensions = self->stage->dimensions_read;
+    REQUIRE(dimensions <= 1, CLKIT_BAD_INPUT,
+            "G cannot be known for %s, which reads a %s dimension: give its shape, as in -G %s",
+            self->stage->kernel_name, dimensions == 2 ? "second" : "third",
+            dimensions == 2 ? "640x480" : "64x64x32");
+    self->fills_device = run_values_use_global(self->state, self->index);
+    self->follows_buffers = !self->fills_device;
+    if (self->fills_device) {
+        text_printf(&self->default_reason, "which fills the device, since a value uses G or B");
+    }
+    return CLKIT_OK;
+}
+
+static clkit_status count_dimensions(sizing *self)
+{
+    size_t dimensions = self->follows_buffers ? 1 : self->global.dimensions;
+    if (dimensions == 0) {
+        dimensions = max_u64(self->groups.dimensions, self->local.dimensions);
+        dimensions = max_u64(dimensions, self->groups.chars ? 1 : self->stage->dimensions_read);
+    }
+    self->work.dimensions = max_u64(dimensions, 1);
+    REQUIRE(self->local.dimensions <= self->work.dimensions, CLKIT_BAD_SIZES,
+            "-L %s has %zu dimensions, but G has %zu: give both as many, as in -G 64x64 -L 8x8",
+            self->local.chars, self->local.dimensions, self->work.dimensions);
+    return CLKIT_OK;
+}
+
+/* 2048 work-items for each compute unit, which is about what a GPU's holds at once. */
+static extent device_full(const sizing *self)
+{
+    uint64_t units = max_u64(self->state->job->context->device->compute_units, 1);
+    const extent shapes[] = {
+        {1, {2048 * units, 1, 1}}, {2, {256, 8 * units, 1}}, {3, {64, 8, 4 * units}}};
+    return shapes[self->work.dimensions - 1];
+}
+
+static clkit_status pick(sizing *self, const scope *asked, bool exact)
+{
+    extent items = asked->global.dimensions ? asked->global : device_full(self);
+    memcpy(self->work.items, items.along, sizeof items.along);
+    size_request *request = &self->request;
+    *request = (size_request){asked->global.dimensions, asked->local.dimensions,
+                              asked->groups.dimensions, .exact = exact};
+    memcpy(request->global, asked->global.along, sizeof request->global);
+    memcpy(request->local, asked->local.along, sizeof request->local);
+    memcpy(request->groups, asked->groups.along, sizeof request->groups);
+    text_release(&self->stage->explanation);
+    return geometry_choose(self->state->job->context->device, &self->stage->kernel->limits,
+                           &self->work, request, &self->stage->sizes, &self->stage->explanation);
+}
+
+static unsigned known_sizes(const scope *asked)
+{
+    return (asked->global.dimensions ? USES_GLOBAL : 0) |
+           (asked->local.dimensions ? USES_LOCAL : 0) |
+           (asked->groups.dimensions ? USES_GROUPS : 0);
+}
+
+/* Each round settles at least one; in the last, what is still waiting says what it lacks. */
+static clkit_status evaluate_options(const sizing *self, scope *asked)
+{
+    const size_option *options[] = {&self->global, &self->local, &self->groups};
+    extent *sizes[] = {&asked->global, &asked->local, &asked->groups};
+    for (size_t round = 1; round <= COUNT_OF(options); round++) {
+        for (size_t i = 0; i < COUNT_OF(options); i++) {
+            bool ready = !(options[i]->uses & ~known_sizes(asked)) || round == COUNT_OF(options);
+            if (options[i]->chars && !sizes[i]->dimensions && ready) {
+                TRY(expression_shape(options[i]->flag, options[i]->chars, asked, sizes[i]));
+            }
+        }
+    }
+    return CLKIT_OK;
+}
+
+static clkit_status offer_padding(sizing *self, const scope *asked)
+{
+    text refusal = {0};
+    text_printf(&refusal, "%s", clkit_error_message());
+    TRY(text_status(&refusal));
+    bool padding_helps = pick(self, asked, false) == CLKIT_OK;
+    error_set("%s%s", refusal.chars,
+              padding_helps ? "\nG must be a multiple of L; --pad rounds it up, if the kernel "
+                              "checks its id against the length"
+                            : "");
+    text_release(&refusal);
+    return CLKIT_BAD_SIZES;
+}
+
+static clkit_status evaluate_and_pick(sizing *self)
+{
+    self->stage->sizes = (geometry){0};
+    scope asked = run_scope(self->state, self->index);
+    asked.global = self->default_global;
+    if (!self->local.chars && (self->global.uses | self->groups.uses) & USES_LOCAL) {
+        TRY(pick(self, &asked, false));
+        asked.local = run_scope(self->state, self->index).local;
+    }
+    TRY(evaluate_options(self, &asked));
+    bool exact = !settings_flag(&self->state->job->settings, "pad");
+    clkit_status status = pick(self, &asked, exact);
+    return status == CLKIT_BAD_SIZES && exact ? offer_padding(self, &asked) : status;
+}
+
+static clkit_status measure_local_memory(sizing *self, uint64_t *fixed, uint64_t *growing)
+{
+    const uint64_t beyond_any_device = UINT64_C(1) << 48;
+    scope names = run_scope(self->state, self->index);
+    for (size_t i = 0; i < self->stage->argument_count; i++) {
+        argument *each = &self->stage->arguments[i];
+        if (each->space == SPACE_LOCAL) {
+            extent length = {0};
+            TRY(expression_shape(each->value->word, each->value->recipe.fields[0], &names,
+                                 &length));
+            length = extent_times(extent_flat(extent_total(length)),
+                                  extent_flat(element_bytes(&each->type)));
+            each->local_bytes = min_u64(extent_total(length), beyond_any_device);
+            *(each->value->uses & USES_LOCAL ? growing : fixed) += each->local_bytes;
+        }
+    }
+    return CLKIT_OK;
+}
+
+/* Local memory may be any expression in L, so the picker is told what the last L would need, until
+   it picks one that needs no more. */
+static clkit_status pick_within_local_memory(sizing *self)
+{
+    work_shape *work = &self->work;
+    for (;;) {
+        TRY(evaluate_and_pick(self));
+        uint64_t fixed = 0;
+        uint64_t growing = 0;
+        TRY(measure_local_memory(self, &fixed, &growing));
+        uint64_t per_item = divide_up(growing, geometry_group_size(&self->stage->sizes));
+        if (fixed <= work->local_bytes_per_group && per_item <= work->local_bytes_per_item) {
+            return CLKIT_OK;
+        }
+        work->local_bytes_per_group = max_u64(work->local_bytes_per_group, fixed);
+        work->local_bytes_per_item = max_u64(work->local_bytes_per_item, per_item);
+    }
+}
+
+static void describe_surprise(const sizing *self, text *into)
+{
+    const stage *of = self->stage;
+    phrase global = describe_sizes(of->sizes.dimensions, of->sizes.global);
+    extent asked = extent_of(self->request.global_dimensions, self->request.global);
+    bool padded = asked.dimensions && extent_total(asked) != geometry_items(&of->sizes);
+    if (self->default_reason.chars) {
+        text_printf(into, "-G was left out, so %s runs with G=%s, %s%s", of->kernel_name,
+                    global.chars, self->default_reason.chars, padded ? ", rounded up" : "");
+    } else if (padded) {
+        text_printf(into, "G was rounded up to %s, a multiple of L=%s", global.chars,
+                    describe_sizes(of->sizes.dimensions, of->sizes.local).chars);
+    } else if (of->dimensions_read > of->sizes.dimensions) {
+        text_printf(into,
+                    "%s reads %zu dimensions, but G=%s has %zu, so its other ids are always 0",
+                    of->kernel_name, of->dimensions_read, global.chars, of->sizes.dimensions);
+    }
+}
+
+/* A job that runs again with the same sizes says it once. */
+static void announce(const sizing *self)
+{
+    text *announced = &self->stage->announced;
+    text notice = {0};
+    describe_surprise(self, &notice);
+    if (notice.chars && !(announced->chars && strcmp(announced->chars, notice.chars) == 0)) {
+        context_notice(self->state->job->context, "%s", notice.chars);
+    }
+    text_release(announced);
+    *announced = notice;
+}
+
+static clkit_status size_stage(sizing *self, bool following_buffers)
+{
+    TRY(read_options(self));
+    if (self->follows_buffers != following_buffers) {
+        return CLKIT_OK;
+    }
+    TRY(count_dimensions(self));
+    if (self->follows_buffers) {
+        TRY(run_default_global(self->state, self->index, &self->default_global,
+                               &self->default_reason));
+        TRY(job_enter_phase(self->state->job, PHASE_BUILD));
+    }
+    TRY(pick_within_local_memory(self));
+    announce(self);
+    const char *iterations = run_stage_option(self->state, self->index, "iterations");
+    scope names = run_scope(self->state, self->index);
+    return expression_count("--iterations", iterations ? iterations : "1", &names,
+                            &self->stage->iterations);
+}
+
+static clkit_status size_stages(run_state *self, bool following_buffers)
+{
+    for (size_t i = 0; i < self->stage_count; i++) {
+        stage *each = &self->stages[i];
+        sizing one = {self, i, each, .work.division = WORK_ITEMS_STRIDE};
+        clkit_status status = size_stage(&one, following_buffers);
+        text_release(&one.default_reason);
+        REQUIRE(status != CLKIT_BAD_SIZES || self->stage_count == 1, status, "%s: %s",
+                each->kernel_name, clkit_error_message());
+        TRY(status);
+    }
+    return CLKIT_OK;
+}
+
+static void explain_stage(const stage *of, text *into)
+{
+    const kernel_limits *limits = &of->kernel->limits;
+    uint64_t passed = 0;
+    for (size_t i = 0; i < of->argument_count; i++) {
+        passed += of->arguments[i].local_bytes;
+    }
+    signature_describe(of, into);
+    text_printf(into,
+                "\nThe kernel declares %" PRIu64
+                " bytes of local memory (CL_KERNEL_LOCAL_MEM_SIZE), "
+                "and its arguments add %" PRIu64 ".\nEach work-item uses %" PRIu64
+                " bytes of private memory (CL_KERNEL_PRIVATE_MEM_SIZE).\n%s",
+                limits->local_memory_bytes, passed, limits->private_memory_bytes,
+                of->explanation.chars ? of->explanation.chars : "");
+}
+
+/* A failure is explained too, as far as it got. */
+static void explain(run_state *self)
+{
+    text *into = &self->job->explanation;
+    text_release(into);
+    for (size_t i = 0; i < self->stage_count; i++) {
+        explain_stage(&self->stages[i], into);
+    }
+    uint64_t bytes = self->job->context->device->printf_buffer_bytes;
+    text_printf(into,
+                "A launch can printf up to %s, %" PRIu64
+                " bytes (CL_DEVICE_PRINTF_BUFFER_SIZE); the driver may drop the rest.\n",
+                describe_bytes(bytes).chars, bytes);
+}
+
+clkit_status run_choose_sizes(run_state *self)
+{
+    for (size_t i = 0; i < self->stage_count; i++) {
+        self->stages[i].sizes = (geometry){0};
+        text_release(&self->stages[i].explanation);
+    }
+    /* Those that follow their buffers come last, since a length may use another kernel's G. */
+    clkit_status status = size_stages(self, false);
+    if (status == CLKIT_OK) {
+        status = size_stages(self, true);
+    }
+    explain(self);
+    TRY(status);
+    const geometry *last = &self->stages[self->stage_count - 1].sizes;
+    clkit_report *report = &self->job->report;
+    report->dimensions = last->dimensions;
+    memcpy(report->global, last->global, sizeof last->global);
+    memcpy(report->local, last->local, sizeof last->local);
+    return CLKIT_OK;
+}
