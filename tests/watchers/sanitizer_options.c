@@ -8,8 +8,10 @@
         return value;                                                                              \
     }
 
-/* A finding exits with 99, since tests often expect clkit's own status of 1. */
-SANITIZER_HOOK(__asan_default_options, "exitcode=99:allocator_may_return_null=1")
+/* A finding exits with 99, since tests often expect clkit's own status of 1. The link
+   order goes unchecked because Oclgrind preloads its library. */
+SANITIZER_HOOK(__asan_default_options,
+               "exitcode=99:allocator_may_return_null=1:verify_asan_link_order=0")
 SANITIZER_HOOK(__ubsan_default_options, "exitcode=99:print_stacktrace=1")
 SANITIZER_HOOK(__lsan_default_options, "print_suppressions=0")
 
