@@ -83,7 +83,9 @@ static void print_summary(const clkit_report *report, const clkit_device *device
             format_seconds(report->build_seconds).chars,
             format_seconds(report->transfer_seconds).chars,
             format_seconds(report->total_seconds).chars);
-    if (report->verified) {
+    if (report->verified && report->reference_seconds == 0) {
+        fputs("verified against the expected values\n", stderr);
+    } else if (report->verified) {
         double speed_up = report->reference_seconds / report->compute_seconds;
         fprintf(stderr, "verified against the serial reference (%s): speed-up %.*f\n",
                 format_seconds(report->reference_seconds).chars, speed_up < 10 ? 2 : 1, speed_up);

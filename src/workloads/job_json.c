@@ -62,6 +62,7 @@ static json_t *json_of_seconds(const clkit_report *report)
 static json_t *json_of_run(const clkit_job *job)
 {
     const clkit_report *report = &job->report;
+    bool checked = job->verifying || report->verified;
     // clang-format off
     return json_pack("{ss so so so so so so* ss*}",
                      "method", report->method,
@@ -70,7 +71,7 @@ static json_t *json_of_run(const clkit_job *job)
                      "local", json_of_sizes(report->dimensions, report->local),
                      "seconds", json_of_seconds(report),
                      "result", json_of_results(&job->results),
-                     "verified", job->verifying ? json_boolean(report->verified) : NULL,
+                     "verified", checked ? json_boolean(report->verified) : NULL,
                      "reference_note", report->verified ? report->reference_note : NULL);
     // clang-format on
 }
