@@ -1,18 +1,17 @@
-/* Up to DEPTH Jacobi iterations a launch, shaped for a CPU.
+/* Several Jacobi iterations a launch, shaped for a CPU.
  *
- * A work-item streams down a tile on its own, with no barriers, eight columns to a vector. Each
- * iteration runs one row behind the one before it and keeps only its last three rows, in a ring
- * that stays in the core's cache. So the field crosses the memory bus once a launch.
+ * A work-item streams down a tile on its own, with no barriers, eight columns to a vector. It takes
+ * BATCH rows through all the iterations, each running one row behind the one before, and then the
+ * next rows. Results on their way live in a small ring of rows that stays in the core's cache, so
+ * the field crosses the memory bus once a launch.
  *
  * Tiles overlap: an iteration covers one more cell on every side than the next one needs. */
 
 #define LANES 8
 #include "stencil.cl"
 
-#define LANE_NUMBERS ((truth)(0, 1, 2, 3, 4, 5, 6, 7))
-#define RING_ROWS 3
-
-typedef REAL_SIZED_INTEGER lane_integer;
+#define LANE_NUMBERS ((test)(0, 1, 2, 3, 4, 5, 6, 7))
+#define RING_LENGTH (RING_ROWS * FIELDS * RING_PITCH / LANES)
 
 /* A row, indexed by vectors from the tile's left edge. */
 typedef struct {
@@ -29,7 +28,7 @@ typedef struct {
     launch job;
     tile owned;
     row_view from, to; /* The first element of each buffer. */
-    global value *rings;
+    global value *ring;
     real drift;
 } place;
 
@@ -44,14 +43,15 @@ INLINE row_view field_row(const place *my, row_view field, int row)
 INLINE row_view row_after(const place *my, int step, int row)
 {
     row_view view = field_row(my, my->from, row);
-    if (step == 0 || !is_below(row, my->job.rows)) {
+    if (step == 0 || row < 0 || row >= my->job.rows) {
         return view;
     }
     if (step == my->job.steps) {
         return field_row(my, my->to, row);
     }
-    int slot = (step - 1) * RING_ROWS + (uint)row % RING_ROWS;
-    view.psi = my->rings + (slot * (EQUATION == FLOW ? 2 : 1) * RING_PITCH + RING_MARGIN) / LANES;
+    /* A result replaces the row above it, which nothing needs any more and which is in cache. */
+    uint slot = (uint)(row - step + RING_ROWS) % RING_ROWS;
+    view.psi = my->ring + (slot * FIELDS * RING_PITCH + RING_MARGIN) / LANES;
     if (EQUATION == FLOW) {
         view.zeta = view.psi + RING_PITCH / LANES;
     }
@@ -74,6 +74,14 @@ INLINE value shifted_left(value here, value after)
     return (value)(here.s1234, here.s567, after.s0);
 }
 
+/* Lanes outside the interior keep their values. */
+INLINE cell relax_near_walls(const place *my, int row, int v, cell here, neighbours by)
+{
+    test column = LANE_NUMBERS + (my->owned.left + v * LANES);
+    cell next = relax_by_walls(here, by, walls_around(my->job, (test)row, column), my->drift);
+    return keep_if(column | (my->job.columns - 1 - column), here, next);
+}
+
 /* Relaxes the vectors from `first` up to `end`, and returns their squared change. `careful` is a
    constant: without it, they must be clear of the walls. */
 INLINE value relax_span(const place *my, const row_task *task, int first, int end, bool careful)
@@ -81,21 +89,12 @@ INLINE value relax_span(const place *my, const row_task *task, int first, int en
     value change = 0;
     cell before = load(task->middle, first - 1), here = load(task->middle, first);
     for (int v = first; v < end; v++) {
-        cell after = load(task->middle, v + 1), next;
+        cell after = load(task->middle, v + 1);
         cell left = {shifted_right(before.psi, here.psi), shifted_right(before.zeta, here.zeta)};
         cell right = {shifted_left(here.psi, after.psi), shifted_left(here.zeta, after.zeta)};
         neighbours by = {load(task->up, v), load(task->down, v), left, right};
-        if (careful) {
-            truth column = LANE_NUMBERS + (lane_integer)(my->owned.left + v * LANES);
-            truth row = (truth)((lane_integer)task->row);
-            truth last = (truth)((lane_integer)my->job.columns - 1);
-            walls beside = {row == 0, row == (lane_integer)my->job.rows - 1, column == 0,
-                            column == last};
-            next = either(column == clamp(column, (truth)0, last),
-                          relax_by_walls(here, by, beside, my->drift), here);
-        } else {
-            next = relax(here, by, my->drift);
-        }
+        cell next = careful ? relax_near_walls(my, task->row, v, here, by)
+                            : relax(here, by, my->drift);
         task->next.psi[v] = next.psi;
         if (EQUATION == FLOW) {
             task->next.zeta[v] = next.zeta;
@@ -128,9 +127,29 @@ INLINE value relax_row(const place *my, const row_task *task, int extra)
     return change;
 }
 
+/* Takes up to BATCH rows through one iteration, and returns the change of the tile's own. */
+INLINE value relax_batch(const place *my, int step, int first)
+{
+    int extra = my->job.steps - 1 - step;
+    int end = min(first + BATCH, min(my->owned.bottom + extra, my->job.rows));
+    int row = max(first, max(my->owned.top - extra, 0));
+    row_task task = {.middle = row_after(my, step, row - 1), .down = row_after(my, step, row)};
+    value change = 0;
+    for (; row < end; row++) {
+        row_task following = {task.middle, task.down, row_after(my, step, row + 1),
+                              row_after(my, step + 1, row), row};
+        task = following;
+        value row_change = relax_row(my, &task, extra);
+        if (row >= my->owned.top && row < my->owned.bottom) {
+            change += row_change;
+        }
+    }
+    return change;
+}
+
 INLINE real total_of(value lanes)
 {
-    VECTOR(REAL, 4) half_sum = lanes.lo + lanes.hi;
+    JOIN(REAL, 4) half_sum = lanes.lo + lanes.hi;
     return (half_sum.x + half_sum.y) + (half_sum.z + half_sum.w);
 }
 
@@ -144,21 +163,12 @@ kernel void relax_blocked_cpu(global value *psi, global value *zeta, global valu
         return;
     }
     tile owned = tile_at(job, worker);
-    place my = {job, owned, {psi, zeta}, {next_psi, next_zeta}, rings + worker * (RINGS / LANES),
+    place my = {job, owned, {psi, zeta}, {next_psi, next_zeta}, rings + worker * RING_LENGTH,
                 drift};
 
-    for (int lead = owned.top - job.steps + 1; lead < owned.bottom + job.steps - 1; lead++) {
+    for (int lead = owned.top - job.steps + 1; lead < owned.bottom + job.steps - 1; lead += BATCH) {
         for (int step = 0; step < job.steps; step++) {
-            int row = lead - step, extra = job.steps - 1 - step;
-            if (row < max(owned.top - extra, 0) || row >= job.rows) {
-                continue;
-            }
-            row_task task = {row_after(&my, step, row - 1), row_after(&my, step, row),
-                             row_after(&my, step, row + 1), row_after(&my, step + 1, row), row};
-            value change = relax_row(&my, &task, extra);
-            if (row >= owned.top && row < owned.bottom) {
-                add_tally(tallies, job, step, worker, total_of(change));
-            }
+            add_tally(tallies, job, step, worker, total_of(relax_batch(&my, step, lead - step)));
         }
     }
 }

@@ -1,57 +1,59 @@
 /* DEPTH Jacobi iterations a launch, shaped for a GPU.
  *
- * A group streams down a strip of the grid, and each work-item keeps COLUMNS adjacent columns.
- * The iterations form a pipeline in registers. Each stage remembers the last two rows that it was
- * given; handed a third, it relaxes the middle one and hands the result to the next stage. So a
- * row is read once, comes out DEPTH iterations later, and is written once. Only a work-item's
- * outermost columns pass through local memory, with one barrier a row for all the stages.
+ * A group streams down a tile of the grid, and each of its ITEMS work-items keeps COLUMNS adjacent
+ * columns. The iterations form a pipeline in registers. Each stage remembers the last two rows that
+ * it was given; handed a third, it relaxes the middle one and hands the result to the next stage.
+ * So a row is read once, comes out DEPTH iterations later, and is written once. Between stages only
+ * a work-item's outermost columns pass through local memory, with one barrier a row for all.
  *
  * Wrong values creep in from a tile's rim by one cell an iteration. Tiles therefore overlap: each
  * reads DEPTH more rows and HALO more columns on every side than it writes. */
 
 #include "stencil.cl"
 
-#ifndef AHEAD
-#define AHEAD 2 /* Rows being loaded while one is worked on, to hide memory's latency. */
-#endif
-#ifndef UNROLL
-#define UNROLL 2 /* Rows a turn of the main loop: even, and a multiple of AHEAD. */
-#endif
-#define FIELDS (EQUATION == FLOW ? 2 : 1)
+#define PAIRS (COLUMNS / 2) /* Memory is read and written two cells at a time. */
+#define ROWS_A_TURN 2       /* Of the main loop. */
 
-typedef VECTOR(REAL, 2) pair;
+typedef JOIN(REAL, 2) pair;
 
+/* A work-item's part of a row. */
 typedef struct {
     cell at[COLUMNS];
 } piece;
 
 typedef struct {
+    piece coming[AHEAD]; /* Rows on their way from memory. */
     piece up[DEPTH], middle[DEPTH];
     real change[DEPTH];
 } pipeline;
 
-/* Each stage's outermost columns, by work-item, with a spare place at both ends. */
+/* What the work-items leave for each other at one row. */
 typedef struct {
+    /* Each stage's outermost columns, with a spare place at both ends. */
     real first[DEPTH][FIELDS][ITEMS + 2], last[DEPTH][FIELDS][ITEMS + 2];
-} edges;
+    /* The finished row. The padding spreads it over the memory's banks. */
+    pair done[FIELDS][PAIRS][ITEMS + 4];
+} board;
 
-/* What a work-item knows of its place. */
+/* What a work-item knows of its place. The pointers are to its column of the top wall. */
 typedef struct {
     launch job;
     tile owned;
     int column;
     real drift;
+    global const real *psi, *zeta;
+    global real *next_psi, *next_zeta;
 } place;
 
-INLINE piece load_piece(global const real *psi, global const real *zeta, place my, int row)
+INLINE piece load_piece(place my, int row)
 {
     /* Whatever is read beyond a wall never crosses it. */
-    long at = offset_of(my.job, clamp(row, -1, my.job.rows), min(my.column, my.job.columns) & ~1);
+    long at = (long)clamp(row + 1, 0, my.job.rows + 1) * my.job.pitch;
     piece loaded;
 #pragma unroll
     for (int c = 0; c < COLUMNS; c += 2) {
-        pair psis = *(global const pair *)(psi + at + c);
-        pair zetas = EQUATION == LAPLACE ? (pair)0 : *(global const pair *)(zeta + at + c);
+        pair psis = *(global const pair *)(my.psi + at + c);
+        pair zetas = EQUATION == LAPLACE ? (pair)0 : *(global const pair *)(my.zeta + at + c);
         cell even = {psis.x, zetas.x}, odd = {psis.y, zetas.y};
         loaded.at[c] = even;
         loaded.at[c + 1] = odd;
@@ -59,28 +61,70 @@ INLINE piece load_piece(global const real *psi, global const real *zeta, place m
     return loaded;
 }
 
-/* Ownership goes by pairs. Half of the last pair may be wall, which is written back unchanged. */
-INLINE bool owns(place my, int row, int c)
+/* Zero, but not until the rows have arrived. A GPU may wait for all its loads at once, so loads
+   that were started any earlier would be waited for too, instead of overlapping the arithmetic. */
+INLINE int zero_on_arrival(place my, const piece *rows)
 {
-    return is_below(row - my.owned.top, my.owned.bottom - my.owned.top) &
-           is_below(my.column + (c & ~1) - my.owned.left, my.owned.right - my.owned.left);
+    int any = 0;
+#pragma unroll
+    for (int i = 0; i < AHEAD * PAIRS; i++) {
+        cell loaded = rows[i / PAIRS].at[i % PAIRS * 2];
+        any |= (int)BITS_OF(loaded.psi) | (int)BITS_OF(loaded.zeta);
+    }
+    return any & (my.job.steps >> 8);
 }
 
-INLINE void store_piece(global real *psi, global real *zeta, place my, int row, piece done)
+/* Takes the AHEAD rows from `row` on, and starts loading the next ones. */
+INLINE void take_rows(pipeline *line, place my, int row, piece *taken)
 {
-    long at = offset_of(my.job, row, my.column);
+    int next = row + AHEAD + zero_on_arrival(my, line->coming);
 #pragma unroll
-    for (int c = 0; c < COLUMNS; c += 2) {
-        if (owns(my, row, c)) {
-            *(global pair *)(psi + at + c) = (pair)(done.at[c].psi, done.at[c + 1].psi);
+    for (int i = 0; i < AHEAD; i++) {
+        taken[i] = line->coming[i];
+        line->coming[i] = load_piece(my, next + i);
+    }
+}
+
+/* Negative unless the tile owns the pair. Half of its last pair may be wall, which is written back
+   unchanged. */
+INLINE test ownership(place my, int row, int even_column)
+{
+    return (row - my.owned.top) | (my.owned.bottom - 1 - row) | (even_column - my.owned.left) |
+           (my.owned.right - 1 - even_column);
+}
+
+INLINE void post_finished(local board *later, piece done)
+{
+#pragma unroll
+    for (int p = 0; p < PAIRS; p++) {
+        cell even = done.at[2 * p], odd = done.at[2 * p + 1];
+        later->done[0][p][get_local_id(0)] = (pair)(even.psi, odd.psi);
+        if (EQUATION == FLOW) {
+            later->done[FIELDS - 1][p][get_local_id(0)] = (pair)(even.zeta, odd.zeta);
+        }
+    }
+}
+
+/* The finished row is dealt out afresh, so that neighbouring work-items write neighbouring pairs.
+   Writing each work-item's own columns would leave gaps in every write, which is far slower. */
+INLINE void store_finished(place my, int row, local board *earlier)
+{
+#pragma unroll
+    for (int i = 0; i < PAIRS; i++) {
+        uint p = get_local_id(0) + i * ITEMS;
+        pair psis = earlier->done[0][p % PAIRS][p / PAIRS];
+        pair zetas = earlier->done[FIELDS - 1][p % PAIRS][p / PAIRS];
+        long at = (long)(row + 1) * my.job.pitch + 2 * i * ITEMS;
+        if (ownership(my, row, my.owned.left - HALO + 2 * p) >= 0) {
+            *(global pair *)(my.next_psi + at) = psis;
             if (EQUATION == FLOW) {
-                *(global pair *)(zeta + at + c) = (pair)(done.at[c].zeta, done.at[c + 1].zeta);
+                *(global pair *)(my.next_zeta + at) = zetas;
             }
         }
     }
 }
 
-INLINE void share(local real (*list)[ITEMS + 2], cell edge)
+INLINE void post_edge(local real (*list)[ITEMS + 2], cell edge)
 {
     list[0][get_local_id(0) + 1] = edge.psi;
     if (EQUATION == FLOW) {
@@ -89,65 +133,78 @@ INLINE void share(local real (*list)[ITEMS + 2], cell edge)
 }
 
 /* `side` is -1 for the work-item on the left and 1 for the one on the right. */
-INLINE cell shared_by(local real (*list)[ITEMS + 2], int side)
+INLINE cell edge_from(local real (*list)[ITEMS + 2], int side)
 {
     size_t item = get_local_id(0) + 1 + side;
     cell edge = {list[0][item], list[FIELDS - 1][item]};
     return edge;
 }
 
-/* Which walls the code looks out for. Always a constant, so the other tests are compiled away. */
-typedef enum { NO_WALLS, SIDE_WALLS, ALL_WALLS } caution;
-
-/* Tiles start at multiples of PERIOD, so a given column of the grid can only ever be one or two of
-   a work-item's columns. The compiler drops the tests for the others. */
-INLINE bool is_column(place my, int c, int column, int remainder)
+/* Tiles start at multiples of PERIOD, so a column of the grid with a known remainder can only ever
+   be one or two of a work-item's columns. The compiler drops the tests for the others. */
+INLINE bool can_be(int c, int remainder)
 {
-    return (c - HALO - remainder) % PERIOD == 0 && my.column + c == column;
+    return (c - HALO - remainder) % PERIOD == 0;
 }
 
-/* Walls keep their values, and so does everything in the stages that a short launch leaves idle. */
-INLINE cell relax_with(caution care, place my, int stage, int row, int c, cell here, neighbours by)
+/* The side walls keep their values. If `careful`, a constant, so do the top and bottom walls, and
+   all the cells in the stages that a short launch leaves idle. */
+INLINE cell relax_cell(bool careful, place my, int stage, int row, int c, cell here, neighbours by)
 {
-    if (care == NO_WALLS) {
-        return relax(here, by, my.drift);
-    }
-    bool all = care == ALL_WALLS;
-    int last = my.job.columns - 1;
-    walls beside = {all && row == 0, all && row == my.job.rows - 1, is_column(my, c, 0, 0),
-                    is_column(my, c, last, LAST_REMAINDER)};
-    bool still = is_column(my, c, -1, -1) | is_column(my, c, last + 1, LAST_REMAINDER + 1);
-    if (all) {
-        still |= !is_below(row, my.job.rows) | (stage >= my.job.steps);
-    }
-    return either(still, here, relax_by_walls(here, by, beside, my.drift));
+    int column = my.column + c;
+    walls beside = walls_around(my.job, row, column);
+    beside.up = careful ? beside.up : 0;
+    beside.down = careful ? beside.down : 0;
+    beside.left = can_be(c, 0) ? beside.left : 0;
+    beside.right = can_be(c, LAST_REMAINDER) ? beside.right : 0;
+
+    test still = careful ? row | (my.job.rows - 1 - row) | (my.job.steps - 1 - stage) : 0;
+    still |= can_be(c, -1) ? column : 0;
+    still |= can_be(c, LAST_REMAINDER + 1) ? my.job.columns - 1 - column : 0;
+    return keep_if(still, here, relax_by_walls(here, by, beside, my.drift));
 }
 
-/* Feeds in `down`, which is `row`, and returns the row DEPTH above it, DEPTH iterations on. */
-INLINE piece feed(caution care, pipeline *line, place my, int row, piece down, local edges *earlier,
-                  local edges *later)
+/* The squared change of the cells that the tile owns. */
+INLINE real owned_change(place my, int row, piece before, piece after)
+{
+    real sum = 0;
+#pragma unroll
+    for (int c = 0; c < COLUMNS; c += 2) {
+        real even = add_squared_change(-0.0f, before.at[c], after.at[c]);
+        real both = add_squared_change(even, before.at[c + 1], after.at[c + 1]);
+        both = if_negative(ownership(my, row, my.column + c), 0, both);
+        sum = c == 0 ? both : sum + both;
+    }
+    return sum;
+}
+
+/* Feeds `down`, which is `row`, to the first `stages` stages, and returns what the last one makes:
+   the row that many above it, that many iterations on. */
+INLINE piece feed(bool careful, int stages, pipeline *line, place my, int row, piece down,
+                  local board *earlier, local board *later)
 {
 #pragma unroll
     for (int stage = 0; stage < DEPTH; stage++) {
+        if (stage >= stages) {
+            continue;
+        }
         piece up = line->up[stage], middle = line->middle[stage], next;
-        cell left = shared_by(earlier->last[stage], -1);
-        cell right = shared_by(earlier->first[stage], 1);
-        share(later->first[stage], down.at[0]);
-        share(later->last[stage], down.at[COLUMNS - 1]);
+        cell left = edge_from(earlier->last[stage], -1);
+        cell right = edge_from(earlier->first[stage], 1);
+        post_edge(later->first[stage], down.at[0]);
+        post_edge(later->last[stage], down.at[COLUMNS - 1]);
         row--;
 #pragma unroll
         for (int c = 0; c < COLUMNS; c++) {
+            cell here = middle.at[c];
             neighbours by = {up.at[c], down.at[c], left, right};
             if (c + 1 < COLUMNS) {
                 by.right = middle.at[c + 1];
             }
-            left = middle.at[c];
-            next.at[c] = relax_with(care, my, stage, row, c, middle.at[c], by);
-            if (TRACK && owns(my, row, c)) {
-                line->change[stage] =
-                    add_squared_change(line->change[stage], middle.at[c], next.at[c]);
-            }
+            next.at[c] = relax_cell(careful, my, stage, row, c, here, by);
+            left = here;
         }
+        line->change[stage] += owned_change(my, row, middle, next);
         line->up[stage] = middle;
         line->middle[stage] = down;
         down = next;
@@ -155,21 +212,35 @@ INLINE piece feed(caution care, pipeline *line, place my, int row, piece down, l
     return down;
 }
 
-/* Takes the cheapest code that is right for this row. The whole group takes the same. */
-INLINE piece feed_row(pipeline *line, place my, int row, piece down, local edges *earlier,
-                      local edges *later)
+/* The boards are used in turn: one is read while the other is written. While `filling`, a constant,
+   nothing of use has reached the later half of the stages yet. */
+INLINE void take_turn(bool filling, pipeline *line, place my, int first_row, local board *boards)
 {
-    bool sides = my.owned.left <= HALO || my.owned.right + HALO >= my.job.columns;
-    if (row <= DEPTH || row >= my.job.rows || my.job.steps < DEPTH) {
-        return feed(ALL_WALLS, line, my, row, down, earlier, later);
+    piece taken[AHEAD];
+#pragma unroll
+    for (int i = 0; i < ROWS_A_TURN; i++) {
+        int row = first_row + i;
+        local board *earlier = &boards[i % 2], *later = &boards[1 - i % 2];
+        if (i % AHEAD == 0) {
+            take_rows(line, my, row, taken);
+        }
+        piece down = taken[i % AHEAD], done;
+        if (filling) {
+            feed(true, (DEPTH + 1) / 2, line, my, row, down, earlier, later);
+        } else {
+            store_finished(my, row - DEPTH - 1, earlier);
+            if (row <= DEPTH || row >= my.job.rows || my.job.steps < DEPTH) {
+                done = feed(true, DEPTH, line, my, row, down, earlier, later);
+            } else {
+                done = feed(false, DEPTH, line, my, row, down, earlier, later);
+            }
+            post_finished(later, done);
+        }
+        barrier(CLK_LOCAL_MEM_FENCE);
     }
-    if (sides) {
-        return feed(SIDE_WALLS, line, my, row, down, earlier, later);
-    }
-    return feed(NO_WALLS, line, my, row, down, earlier, later);
 }
 
-INLINE void empty_pipeline(pipeline *line)
+INLINE void start_pipeline(pipeline *line, place my, int first_row)
 {
     cell zero = {0, 0};
 #pragma unroll
@@ -180,40 +251,40 @@ INLINE void empty_pipeline(pipeline *line)
             line->up[stage].at[c] = line->middle[stage].at[c] = zero;
         }
     }
+#pragma unroll
+    for (int i = 0; i < AHEAD; i++) {
+        line->coming[i] = load_piece(my, first_row + i);
+    }
 }
 
 /* A group takes one tile, so the host launches again if there are more tiles than groups. */
-kernel void relax_blocked_gpu(global const real *restrict psi, global const real *restrict zeta,
-                              global real *restrict next_psi, global real *restrict next_zeta,
-                              global real *restrict tallies, launch job, real drift)
+kernel void relax_blocked_gpu(global const real *psi, global const real *zeta,
+                              global real *next_psi, global real *next_zeta,
+                              global real *tallies, launch job, real drift)
 {
-    /* Two sets, used in turn: one is read while the other is written. */
-    local edges shared[2];
+    local board boards[2];
     if (get_group_id(0) >= job.tiles) {
         return;
     }
     tile owned = tile_at(job, get_group_id(0));
-    place my = {job, owned, owned.left - HALO + (int)get_local_id(0) * COLUMNS, drift};
-    int first_row = owned.top - DEPTH;
-    int end_row = owned.bottom + DEPTH;
+    int item = get_local_id(0), column = owned.left - HALO + item * COLUMNS;
+    long in = offset_of(job, -1, min(column, job.columns) & ~1);
+    long out = offset_of(job, -1, owned.left - HALO + item * 2);
+    place my = {job, owned, column, drift, psi + in, zeta + in, next_psi + out, next_zeta + out};
 
     pipeline line;
-    empty_pipeline(&line);
-    piece coming[AHEAD];
-#pragma unroll
-    for (int i = 0; i < AHEAD; i++) {
-        coming[i] = load_piece(psi, zeta, my, first_row + i);
+    int row = owned.top - DEPTH;
+    start_pipeline(&line, my, row);
+#pragma unroll 1
+    for (; row + ROWS_A_TURN <= owned.top; row += ROWS_A_TURN) {
+        take_turn(true, &line, my, row, boards);
     }
-    for (int row = first_row; row < end_row; row += UNROLL) {
-#pragma unroll
-        for (int i = 0; i < UNROLL; i++) {
-            piece down = coming[i % AHEAD];
-            coming[i % AHEAD] = load_piece(psi, zeta, my, row + i + AHEAD);
-            piece done = feed_row(&line, my, row + i, down, &shared[i % 2], &shared[1 - i % 2]);
-            store_piece(next_psi, next_zeta, my, row + i - DEPTH, done);
-            barrier(CLK_LOCAL_MEM_FENCE);
-        }
+#pragma unroll 1
+    for (; row < owned.bottom + DEPTH; row += ROWS_A_TURN) {
+        take_turn(false, &line, my, row, boards);
     }
+    store_finished(my, row - DEPTH - 1, &boards[0]);
+
 #pragma unroll
     for (int stage = 0; stage < DEPTH; stage++) {
         if (stage < job.steps) {

@@ -7,7 +7,7 @@
 #pragma OPENCL FP_CONTRACT OFF
 
 #define PASTE(a, b) a##b
-#define VECTOR(type, lanes) PASTE(type, lanes)
+#define JOIN(a, b) PASTE(a, b) /* JOIN(REAL, 2) is float2 or double2. */
 #define INLINE static inline __attribute__((always_inline))
 
 typedef REAL real;

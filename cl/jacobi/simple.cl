@@ -31,8 +31,7 @@ kernel void relax_simple(global const real *restrict psi, global const real *res
             cell here = load(psi, zeta, at);
             neighbours by = {load(psi, zeta, at - job.pitch), load(psi, zeta, at + job.pitch),
                              load(psi, zeta, at - 1), load(psi, zeta, at + 1)};
-            walls beside = {row == 0, row == job.rows - 1, column == 0, column == job.columns - 1};
-            cell next = relax_by_walls(here, by, beside, drift);
+            cell next = relax_by_walls(here, by, walls_around(job, row, column), drift);
             next_psi[at] = next.psi;
             if (EQUATION == FLOW) {
                 next_zeta[at] = next.zeta;

@@ -12,13 +12,20 @@
 #define LAPLACE 0
 #define POISSON 1
 #define FLOW 2
+#define FIELDS (EQUATION == FLOW ? 2 : 1) /* That change. */
 
+#define BITS_OF(x) JOIN(as_, REAL_BITS)(x)
+#define REAL_OF(x) JOIN(as_, REAL)(x)
+typedef REAL_BITS real_bits; /* The integer type as wide as a real. */
+
+/* A `test` holds where it is negative, so `a | b` is either of two, and `column - 1` tests for the
+   first column or beyond. */
 #ifdef LANES
-typedef VECTOR(REAL, LANES) value;
-typedef VECTOR(REAL_SIZED_INTEGER, LANES) truth;
+typedef JOIN(REAL, LANES) value;
+typedef JOIN(REAL_BITS, LANES) test;
 #else
 typedef real value;
-typedef int truth;
+typedef int test;
 #endif
 
 /* The compiler drops zeta where the equation has none. */
@@ -31,7 +38,7 @@ typedef struct {
 } neighbours;
 
 typedef struct {
-    truth up, down, left, right;
+    test up, down, left, right;
 } walls;
 
 /* The same as `launch` in src/workloads/jacobi/stepper.c. */
@@ -66,9 +73,29 @@ INLINE long offset_of(launch job, int row, int column)
     return (long)(row + 1) * job.pitch + (MARGIN + column);
 }
 
-INLINE bool is_below(int index, int count)
+INLINE value if_negative(test condition, value a, value b)
 {
-    return (uint)index < (uint)count;
+#ifdef LANES
+    return select(b, a, condition);
+#else
+    /* Compilers turn a plain condition into a branch around each cell's arithmetic, and then the
+       cells no longer overlap in time. */
+    real_bits mask = condition >> 31;
+    return REAL_OF((BITS_OF(a) & mask) | (BITS_OF(b) & ~mask));
+#endif
+}
+
+INLINE cell keep_if(test still, cell here, cell next)
+{
+    next.psi = if_negative(still, here.psi, next.psi);
+    next.zeta = EQUATION == FLOW ? if_negative(still, here.zeta, next.zeta) : here.zeta;
+    return next;
+}
+
+INLINE walls walls_around(launch job, test row, test column)
+{
+    walls beside = {row - 1, job.rows - 2 - row, column - 1, job.columns - 2 - column};
+    return beside;
 }
 
 /* The order of every operation here is the reference's, so the bits are the same. */
@@ -86,9 +113,9 @@ INLINE cell relax(cell here, neighbours by, real drift)
     return next;
 }
 
-INLINE cell with_wall_vorticity(cell neighbour, cell here, truth is_wall)
+INLINE cell with_wall_vorticity(cell neighbour, cell here, test is_wall)
 {
-    neighbour.zeta = is_wall ? (real)2 * (here.psi - neighbour.psi) : neighbour.zeta;
+    neighbour.zeta = if_negative(is_wall, (real)2 * (here.psi - neighbour.psi), neighbour.zeta);
     return neighbour;
 }
 
@@ -101,13 +128,6 @@ INLINE cell relax_by_walls(cell here, neighbours by, walls at, real drift)
     by.left = with_wall_vorticity(by.left, here, at.left);
     by.right = with_wall_vorticity(by.right, here, at.right);
     return relax(here, by, drift);
-}
-
-INLINE cell either(truth first, cell a, cell b)
-{
-    a.psi = first ? a.psi : b.psi;
-    a.zeta = first ? a.zeta : b.zeta;
-    return a;
 }
 
 /* Tallies only tell the host which iteration to measure exactly, so they may round as they like. */

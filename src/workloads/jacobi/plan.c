@@ -8,15 +8,16 @@
 enum {
     TALLEST_TILE = 1024, /* Bounds the loops of a launch, and its time. */
 
-    SIMPLE_ROWS_PER_ITEM = 8,
+    SIMPLE_ROWS_PER_ITEM = 4,
     SIMPLE_MOST_TILES_PER_GROUP = 1024,
     SIMPLE_CELLS_PER_UNIT = 1 << 24, /* In one launch, on one compute unit. */
 
     GPU_SHORTEST_TILE = 4,
-    GPU_RESIDENT_ITEMS = 256, /* What a compute unit holds when each takes all its registers. */
 
     CPU_LANES = 8,
-    CPU_RING_ROWS = 3,
+    CPU_BATCH = 8,
+    CPU_RING_ROWS = 2 * MAX_DEPTH + CPU_BATCH,
+    CPU_WIDEST_TILE = 512,
     CPU_RING_MARGIN = MAX_DEPTH + CPU_LANES,
     CPU_SHORTEST_TILE = 32,
     CPU_TILES_PER_CORE = 4,
@@ -35,8 +36,10 @@ static clkit_status build_one(const plan *self, clkit_job *job, const char *name
     char options[320];
     snprintf(file, sizeof file, "jacobi/%s.cl", name);
     snprintf(entry, sizeof entry, "relax_%s", name);
-    snprintf(options, sizeof options, "-DREAL=%s -DEQUATION=%d -DMARGIN=%d -DTRACK=%d %s",
-             type_cl_name(self->type), (int)self->task->equation, FIELD_MARGIN, track, defines);
+    snprintf(options, sizeof options,
+             "-DREAL=%s -DREAL_BITS=%s -DEQUATION=%d -DMARGIN=%d -DTRACK=%d %s",
+             type_cl_name(self->type), self->type == CLKIT_FLOAT32 ? "int" : "long",
+             (int)self->task->equation, FIELD_MARGIN, track, defines);
     return kernel_get(job->context, file, options, entry, built);
 }
 
@@ -116,19 +119,16 @@ clkit_status plan_simple(plan *self, clkit_job *job)
 static clkit_status plan_blocked_cpu(plan *self, clkit_job *job, size_t depth)
 {
     const problem *task = self->task;
-    size_t widest = 512 / changing_fields(self);
+    size_t widest = CPU_WIDEST_TILE / changing_fields(self);
     size_t strips = (size_t)divide_up(task->columns, widest);
     size_t ring_pitch = widest + 2 * (size_t)CPU_RING_MARGIN;
     self->depth = depth ? depth : MAX_DEPTH;
     self->tile_columns = (size_t)round_up(divide_up(task->columns, strips), CPU_LANES);
-    self->ring_elements =
-        (size_t)(MAX_DEPTH - 1) * CPU_RING_ROWS * changing_fields(self) * ring_pitch;
+    self->ring_elements = CPU_RING_ROWS * changing_fields(self) * ring_pitch;
 
     char defines[128];
-    snprintf(defines, sizeof defines,
-             "-DREAL_SIZED_INTEGER=%s -DRING_PITCH=%zu -DRING_MARGIN=%d -DRINGS=%zu",
-             self->type == CLKIT_FLOAT32 ? "int" : "long", ring_pitch, CPU_RING_MARGIN,
-             self->ring_elements);
+    snprintf(defines, sizeof defines, "-DBATCH=%d -DRING_ROWS=%d -DRING_PITCH=%zu -DRING_MARGIN=%d",
+             CPU_BATCH, CPU_RING_ROWS, ring_pitch, CPU_RING_MARGIN);
     work_shape work = {1,
                        {strips * divide_up(task->rows, CPU_SHORTEST_TILE)},
                        WORK_ITEMS_STRIDE,
@@ -143,11 +143,16 @@ static clkit_status plan_blocked_cpu(plan *self, clkit_job *job, size_t depth)
 
 /* The constants of cl/jacobi/blocked_gpu.cl. */
 typedef struct stream_shape {
-    size_t items, columns, depth;
+    size_t items, columns, depth, ahead;
+    size_t resident_items; /* As many as a compute unit has registers for. */
 } stream_shape;
 
-/* Measured best on an H100, by equation. The registers limit columns times depth. */
-static const stream_shape BEST_STREAMS[] = {{64, 4, 8}, {64, 4, 6}, {64, 4, 4}};
+/* Measured best on an H200, by equation. The registers limit columns times depth. */
+static const stream_shape BEST_STREAMS[] = {
+    [EQUATION_LAPLACE] = {64, 4, 8, 2, 256},
+    [EQUATION_POISSON] = {64, 4, 6, 1, 256},
+    [EQUATION_FLOW] = {64, 2, 8, 2, 256},
+};
 
 static size_t halo_of(stream_shape shape)
 {
@@ -159,18 +164,19 @@ static size_t written_columns(stream_shape shape)
     return shape.items * shape.columns - 2 * halo_of(shape);
 }
 
-/* The overlap may take up to half of a strip, and the edges must fit the local memory. */
+/* The overlap may take up to half of a strip, and two boards must fit the local memory. */
 static bool stream_fits(const plan *self, const clkit_device *device, stream_shape shape)
 {
-    size_t edges = 4 * shape.depth * changing_fields(self) * (shape.items + 2);
+    size_t board = 2 * shape.depth * (shape.items + 2) + shape.columns * (shape.items + 4);
     return 4 * halo_of(shape) <= shape.items * shape.columns &&
-           edges * clkit_type_size(self->type) < device->local_memory_bytes;
+           2 * board * changing_fields(self) * clkit_type_size(self->type) <
+               device->local_memory_bytes;
 }
 
 static clkit_status fit_stream(const plan *self, const clkit_device *device, stream_shape *shape)
 {
-    if (shape->items == 1) {
-        shape->columns = 8; /* Enough for a halo on both sides. */
+    while (shape->items * shape->columns < 8) {
+        shape->columns *= 2; /* Enough for a halo on both sides. */
     }
     while (shape->depth > 0 && !stream_fits(self, device, *shape)) {
         shape->depth--;
@@ -193,8 +199,9 @@ static clkit_status build_stream(plan *self, clkit_job *job, stream_shape shape)
     }
     char defines[128];
     snprintf(defines, sizeof defines,
-             "-DITEMS=%zu -DCOLUMNS=%zu -DDEPTH=%zu -DHALO=%zu -DPERIOD=%zu -DLAST_REMAINDER=%zu",
-             shape.items, shape.columns, shape.depth, halo_of(shape), period,
+             "-DITEMS=%zu -DCOLUMNS=%zu -DDEPTH=%zu -DAHEAD=%zu -DHALO=%zu -DPERIOD=%zu "
+             "-DLAST_REMAINDER=%zu",
+             shape.items, shape.columns, shape.depth, shape.ahead, halo_of(shape), period,
              (self->task->columns - 1) % period);
     uint64_t most_tiles = divide_up(self->task->columns, self->tile_columns) *
                           divide_up(self->task->rows, GPU_SHORTEST_TILE);
@@ -202,7 +209,7 @@ static clkit_status build_stream(plan *self, clkit_job *job, stream_shape shape)
                        {most_tiles},
                        WORK_GROUPS_STRIDE,
                        .preferred_local = {shape.items},
-                       .groups_per_compute_unit = max_u64(GPU_RESIDENT_ITEMS / shape.items, 1)};
+                       .groups_per_compute_unit = max_u64(shape.resident_items / shape.items, 1)};
     return build(self, job, "blocked_gpu", defines, &work);
 }
 
