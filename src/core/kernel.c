@@ -5,6 +5,8 @@
 #include "core/queue.h"
 #include <string.h>
 
+enum { LARGEST_SURE_GROUP = 256 };
+
 clkit_status kernel_get(clkit_context *context, const char *file, const char *options,
                         const char *name, kernel **found)
 {
@@ -38,6 +40,13 @@ static clkit_status enqueue(kernel *self, const geometry *sizes)
     cl_event launch = NULL;
     cl_int code = clEnqueueNDRangeKernel(self->context->queue, self->handle, sizes->dimensions,
                                          NULL, sizes->global, sizes->local, 0, NULL, &launch);
+    /* The picker stays within sure limits, so only an L that the user chose ends up here. */
+    bool too_large = geometry_group_size(sizes) > LARGEST_SURE_GROUP &&
+                     (code == CL_INVALID_WORK_GROUP_SIZE || code == CL_OUT_OF_RESOURCES);
+    REQUIRE(!too_large, CLKIT_BAD_SIZES,
+            "L=%s needs more registers than a compute unit has for %s (%s): use a smaller L",
+            describe_sizes(sizes->dimensions, sizes->local).chars, self->name,
+            code == CL_OUT_OF_RESOURCES ? "CL_OUT_OF_RESOURCES" : "CL_INVALID_WORK_GROUP_SIZE");
     TRY(name_failure(self, cl_check(code, "launch the kernel")));
     return queue_track(self->context, launch);
 }

@@ -1,6 +1,7 @@
 #include "core/program.h"
 
 #include "core/cl_error.h"
+#include "core/quirks.h"
 #include "core/source.h"
 #include <stdlib.h>
 #include <string.h>
@@ -135,6 +136,7 @@ static clkit_status create_kernel(const program *from, const char *name, kernel 
     TRY(ask_kernel(self, CL_KERNEL_COMPILE_WORK_GROUP_SIZE, sizeof required, required));
     TRY(ask_kernel(self, CL_KERNEL_LOCAL_MEM_SIZE, sizeof local_bytes, &local_bytes));
     TRY(ask_kernel(self, CL_KERNEL_PRIVATE_MEM_SIZE, sizeof private_bytes, &private_bytes));
+    largest = quirk_kernel_group_limit(self->context->device, largest);
     self->limits = (kernel_limits){
         largest, multiple, {required[0], required[1], required[2]}, local_bytes, private_bytes};
     return CLKIT_OK;
