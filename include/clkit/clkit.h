@@ -10,6 +10,7 @@
 #include <clkit/job.h>
 #include <clkit/random.h>
 #include <clkit/report.h>
+#include <clkit/sources.h>
 #include <clkit/worker.h>
 #include <clkit/workload.h>
 

@@ -24,6 +24,7 @@ typedef struct command {
 } command;
 
 extern const command devices_command, check_command;
+extern const command labs_command, kernels_command;
 command workload_command(const clkit_workload *workload);
 
 /* Fills `options`, which has room for MAX_OPTIONS, with all that the command takes. */

@@ -12,7 +12,7 @@
 #include <string.h>
 
 /* A rehearsal this long just carries on: compiling was a small part of it. */
-static const double LONGEST_REPEATED_SECONDS = 5;
+static const double LONGEST_REPEATED_SECONDS = 10;
 static const double PROGRESS_SECONDS = 0.05;
 
 typedef struct launcher {
@@ -162,6 +162,8 @@ static clkit_status rehearse(launcher *self)
     seconds[PHASE_COMPUTE] = 0;
     seconds[PHASE_TRANSFER] = transferred_before;
     kernels_take_profile(job->context, NULL);
+    /* A time limit is for one run, so it starts afresh. */
+    observer_tell(&job->context->observer, MILESTONE_RUNNING, NULL);
     self->silenced = true;
     return launch_opening(self);
 }
