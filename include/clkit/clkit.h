@@ -3,11 +3,13 @@
 #define CLKIT_H
 
 #include <clkit/array.h>
+#include <clkit/bench.h>
 #include <clkit/check.h>
 #include <clkit/context.h>
 #include <clkit/device.h>
 #include <clkit/error.h>
 #include <clkit/job.h>
+#include <clkit/parse.h>
 #include <clkit/random.h>
 #include <clkit/report.h>
 #include <clkit/sources.h>

@@ -1,8 +1,6 @@
 """What the benchmark scripts share: running clkit, the device's bandwidth, and tables.
 
-$CLKIT names the program (default: build/clkit). The bandwidth probe is built with $CC, $CFLAGS and
-$LDFLAGS; for a machine without OpenCL headers, build it elsewhere with `common.py PATH` and name
-it in $CLKIT_BANDWIDTH_PROBE.
+$CLKIT names the program (default: build/clkit).
 """
 
 import argparse
@@ -12,7 +10,6 @@ import shlex
 import statistics
 import subprocess
 import sys
-import tempfile
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -117,26 +114,13 @@ def median_seconds(work: Callable[[], object], repeats: int) -> float:
     return statistics.median(seconds)
 
 
-def build_probe(program: Path) -> Path:
-    """Compiles bandwidth.c to `program`."""
-    library = ["-framework", "OpenCL"] if sys.platform == "darwin" else ["-lOpenCL"]
-    compiler = shlex.split(os.environ.get("CC", "cc"))
-    flags = shlex.split(os.environ.get("CFLAGS", "")) + shlex.split(os.environ.get("LDFLAGS", ""))
-    source = ["-O2", "-DCL_TARGET_OPENCL_VERSION=120", str(HERE / "bandwidth.c")]
-    output_of([*compiler, *flags, *source, "-o", str(program), *library])
-    return program
-
-
 def measure_bandwidth(device: Device, size: int = 4 * GIB) -> Bandwidth:
     """Reads and writes `size` bytes, or the largest buffer if that is less.
 
     Pass the size of the job that is compared with it: launch costs then weigh the same in both.
     """
-    with tempfile.TemporaryDirectory() as folder:
-        probe = os.environ.get("CLKIT_BANDWIDTH_PROBE") or build_probe(Path(folder, "bandwidth"))
-        command = [str(probe), device.platform, device.name, str(max(size, 2**20))]
-        read, write = output_of(command, (HERE / "bandwidth.cl").read_text()).split()
-    return Bandwidth(float(read), float(write))
+    ceilings = Clkit(device.name).run("bench", "--ceilings", "--bytes", size)["ceilings"]
+    return Bandwidth(ceilings["read"]["rate"], ceilings["write"]["rate"])
 
 
 def print_table(header: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
@@ -147,9 +131,3 @@ def print_table(header: Sequence[str], rows: Sequence[Sequence[object]]) -> None
     for first, *rest in lines:
         cells = [first.ljust(widths[0]), *map(str.rjust, rest, widths[1:])]
         print("| " + " | ".join(cells) + " |", flush=True)
-
-
-if __name__ == "__main__":
-    builder = argparse.ArgumentParser(description="Builds the bandwidth probe.")
-    builder.add_argument("program", type=Path)
-    build_probe(builder.parse_args().program)

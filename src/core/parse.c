@@ -2,6 +2,7 @@
 
 #include "core/array.h"
 #include "core/text.h"
+#include <clkit/parse.h>
 #include <ctype.h>
 #include <inttypes.h>
 #include <math.h>
@@ -108,6 +109,11 @@ clkit_status parse_size(const char *what, const char *chars, uint64_t low, uint6
             high);
     *value = read.value;
     return CLKIT_OK;
+}
+
+clkit_status clkit_parse_size(const char *what, const char *chars, uint64_t *value)
+{
+    return parse_size(what, chars, 1, UINT64_MAX, value);
 }
 
 clkit_status parse_signed(const char *what, const char *chars, int64_t low, int64_t high,

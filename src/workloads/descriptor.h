@@ -13,12 +13,31 @@ typedef struct check_case {
     const char *method; /* The only method that it suits, or NULL. */
 } check_case;
 
+/* What a device can do only so much of in a second. */
+typedef enum ceiling {
+    CEILING_READ,
+    CEILING_WRITE,
+    CEILING_TO_DEVICE,
+    CEILING_FROM_DEVICE,
+    CEILING_LOCAL_READ,
+    CEILING_ADDITIONS,
+    CEILING_LAUNCHES,
+    CEILING_COUNT
+} ceiling;
+
+/* What `clkit bench` runs. Each run leaves in job->demand what it asked of `bound`. */
+typedef struct bench_plan {
+    const char *const *problems; /* Words as in a check_case, ever larger; ends with NULL. */
+    ceiling bound;
+} bench_plan;
+
 /* The job calls the steps in this order. It owns `state`, which starts zeroed, and calls `release`
    even after a failure, so a step may return early once what it made is stored there. */
 typedef struct workload {
     clkit_workload about;
     const clkit_option *options; /* Its own; ends with a NULL name. */
     const check_case *checks;    /* Ends with NULL words. */
+    bench_plan bench;            /* Optional. */
     size_t state_size;
     bool reads_own_sizes; /* `plan` parses -G, -L and --groups, and fills job->request. */
 

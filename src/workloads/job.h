@@ -30,6 +30,7 @@ struct clkit_job {
 
     /* A workload writes these; of the report, only `work`, `work_unit` and `reference_note`. */
     results results;
+    double demand; /* See bench_plan. */
     text explanation;
     clkit_report report;
 

@@ -184,6 +184,7 @@ static void set_results(clkit_job *job, const colsum_state *self)
     bool is_text = self->source.kind == SOURCE_TEXT;
     job->report.work = (double)(is_text ? rows * shape->columns : shape_bytes(shape, rows));
     job->report.work_unit = is_text ? "cells" : "bytes";
+    job->demand = job->report.work;
 }
 
 static clkit_status run(clkit_job *job, void *state)
@@ -245,6 +246,9 @@ const workload colsum_workload = {
               "clkit colsum data.csv", METHODS},
     .options = colsum_option_table,
     .checks = CHECKS,
+    .bench = {(const char *const[]){"--shape=4096x8192", "--shape=16384x16384",
+                                    "--shape=32768x32768", NULL},
+              CEILING_READ},
     .state_size = sizeof(colsum_state),
     .configure = configure,
     .prepare = prepare,

@@ -89,6 +89,7 @@ static clkit_status report(const jacobi *self, clkit_job *job)
     results_add_bulk(&job->results, "field", self->field.psi);
     job->report.work = (double)task->rows * (double)task->columns * (double)reached->iterations;
     job->report.work_unit = "cells";
+    job->demand = 4 * job->report.work; /* Three additions and a product. */
     if (task->tolerance > 0 && !reached->converged) {
         context_notice(job->context,
                        "the error is not yet below the tolerance of %g after %" PRIu64
@@ -218,6 +219,8 @@ const workload jacobi_workload = {
               .methods = (const char *const[]){"blocked", "simple", NULL}},
     .options = OPTIONS,
     .checks = CHECKS,
+    .bench = {(const char *const[]){"16 100", "64 100", "64 1000", "256 1000", NULL},
+              CEILING_ADDITIONS},
     .state_size = sizeof(jacobi),
     .configure = configure,
     .prepare = prepare,

@@ -214,6 +214,7 @@ static clkit_status run(clkit_job *job, void *state)
     results_add_count_text(&job->results, "next_offset", self->offset + self->done);
     job->report.work = (double)self->done * (double)clkit_type_size(self->sequence.type);
     job->report.work_unit = "bytes";
+    job->demand = job->report.work;
     return CLKIT_OK;
 }
 
@@ -268,6 +269,7 @@ const workload random_workload = {
               .methods = methods},
     .options = options,
     .checks = checks,
+    .bench = {(const char *const[]){"2^25", "2^28", "2^30", NULL}, CEILING_WRITE},
     .state_size = sizeof(random_state),
     .configure = configure,
     .plan = plan,

@@ -4,7 +4,7 @@
    side, STEPS times: a GPU likes wide groups and few steps, a CPU one work-item and many steps.
    VECTOR and STEPS come from the host, which tries several shapes and keeps the fastest. */
 
-static size_t first_index(void)
+size_t first_index(void)
 {
     return get_group_id(0) * get_local_size(0) * STEPS + get_local_id(0);
 }
