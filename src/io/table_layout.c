@@ -220,6 +220,13 @@ static bool has_row_above(const table_sample *sample, const sample_record *heade
     return false;
 }
 
+/* Years above other years are data. */
+static bool is_numbered_alone(const table_sample *sample, const sample_record *first)
+{
+    const sample_record *second = first + 1;
+    return first->numbered && second < sample->records + sample->count && !second->numbered;
+}
+
 static clkit_status place_rows_unasked(const line_reader *lines, const table_sample *sample,
                                        table_layout *layout)
 {
@@ -237,7 +244,7 @@ static clkit_status place_rows_unasked(const line_reader *lines, const table_sam
     if (header) {
         return header > sample->records ? check_lone_header(lines, header - 1, layout) : CLKIT_OK;
     }
-    REQUIRE(!first->numbered, CLKIT_BAD_INPUT,
+    REQUIRE(!is_numbered_alone(sample, first), CLKIT_BAD_INPUT,
             "%s, line %" PRIu64 " may be a header of years or positions, or a row of data. "
             "Name the columns with words%s",
             lines->file->name, first->line,

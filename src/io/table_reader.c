@@ -287,6 +287,7 @@ static clkit_status read_cell(table_reader *self, size_t index)
         column->numbers++;
         column->has_reals |= parsed->kind != CELL_INTEGER;
     } else if (parsed->kind == CELL_MISSING) {
+        column->has_na |= chars.length > 0;
         if (column->first_missing_line == 0) {
             column->first_missing_line = self->records.line;
         }
@@ -353,7 +354,7 @@ clkit_status table_reader_next(table_reader *self, const cell **row)
 
 static bool is_margin(const table_column *column)
 {
-    return column->use == COLUMN_NUMBERS && column->numbers == 0 &&
+    return column->use == COLUMN_NUMBERS && column->numbers == 0 && !column->has_na &&
            (!column->name || !*column->name);
 }
 

@@ -18,6 +18,7 @@ typedef struct table_column {
     column_use use;
     uint64_t numbers;
     bool has_reals;
+    bool has_na; /* A missing cell that is not just empty. */
     uint64_t first_missing_line;
 } table_column;
 

@@ -21,8 +21,9 @@ static cell_look look_at(field chars)
     return with_comma.kind == CELL_WORD ? LOOKS_POINT_NUMBER : LOOKS_NUMBER;
 }
 
-/* Whether the fields from `first` on are two or more consecutive integers from `low` to `high`. */
-static bool counts_up(const record_reader *reader, size_t first, uint64_t low, uint64_t high)
+/* Whether the fields from `first` on are integers from `low` to `high`, each `rising` by one. */
+static bool are_integers(const record_reader *reader, size_t first, uint64_t low, uint64_t high,
+                         bool rising)
 {
     uint64_t previous = 0;
     for (size_t i = first; i < reader->filled; i++) {
@@ -31,22 +32,23 @@ static bool counts_up(const record_reader *reader, size_t first, uint64_t low, u
         cell_parse(chars.chars, chars.length, '.', &parsed);
         uint64_t value = 0;
         if (!cell_to_magnitude(&parsed, &value) || parsed.negative || value < low || value > high ||
-            (i > first && value != previous + 1)) {
+            (rising && i > first && value != previous + 1)) {
             return false;
         }
         previous = value;
     }
-    return first + 2 <= reader->filled;
+    return first < reader->filled;
 }
 
 static bool is_numbered(const record_reader *reader, const sample_record *record)
 {
     size_t labels = record->filled - record->numbers;
-    if (labels == 1 && record_field(reader, 0).length == 0 &&
-        counts_up(reader, 1, 0, record->numbers - 1)) {
-        return true;
+    if (labels == 0) {
+        return record->numbers >= 3 && are_integers(reader, 0, FIRST_YEAR, LAST_YEAR, true);
     }
-    return labels > 0 && counts_up(reader, labels, FIRST_YEAR, LAST_YEAR);
+    bool is_pandas = labels == 1 && record->numbers >= 2 && record_field(reader, 0).length == 0 &&
+                     are_integers(reader, 1, 0, record->numbers - 1, true);
+    return is_pandas || are_integers(reader, labels, FIRST_YEAR, LAST_YEAR, false);
 }
 
 static clkit_status summarise(const record_reader *reader, sample_record *record)

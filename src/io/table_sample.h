@@ -21,7 +21,7 @@ typedef struct sample_record {
     size_t spaced_numbers; /* Such as 1 234, which may as well be two. */
     bool has_comma_in_number;
     bool comment;
-    bool numbered; /* Its numbers could be names: consecutive years, or pandas' ,0,1,2. */
+    bool numbered; /* Its numbers could be names: years, or pandas' ,0,1,2. */
     unsigned char *looks;
 } sample_record;
 

@@ -25,7 +25,7 @@ static void assert_reads(const char *path, clkit_type type, const char *shape, c
     ck_assert_int_eq(array->type, type);
     phrase sizes = describe_sizes(array->rank, array->shape);
     ck_assert_str_eq(sizes.chars, shape);
-    ck_assert_mem_eq(array->data, data, array_bytes(array));
+    ck_assert_int_eq(memcmp(array->data, data, array_bytes(array)), 0);
     clkit_array_free(array);
 }
 
@@ -53,6 +53,8 @@ START_TEST(text_must_be_complete)
 {
     write_file("a.csv", "1,2,3\n4,,6\n");
     assert_refused("a.csv", "line 2, column 2 has no value");
+    write_file("a.csv", "1,NA\n2,NA\n");
+    assert_refused("a.csv", "line 1, column 2 has no value");
     write_file("a.csv", "name,x\na,1\n");
     assert_refused("a.csv", "column 1 (name) holds text");
     write_file("a.csv", "1,2\n3,x\n");

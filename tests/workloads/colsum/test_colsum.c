@@ -137,8 +137,8 @@ START_TEST(a_job_runs_again_on_a_file_in_pieces)
     clkit_job *job = new_finished_job(context, "colsum a.txt --piece=16 --verify");
     assert_ok(clkit_job_set_option(job, "method", "ordered"));
     assert_ok(clkit_job_run(job, context, NULL));
-    const double expected[] = {16, 12.5};
-    ck_assert_mem_eq(sums_of(job), expected, sizeof expected);
+    const double *sums = sums_of(job);
+    ck_assert(sums[0] == 16 && sums[1] == 12.5);
     clkit_job_free(job);
     clkit_context_free(context);
 }
