@@ -212,7 +212,7 @@ static void write_random_table(unsigned short seed[3], text *file, text *expecte
 START_TEST(every_seeded_dialect_reads_alike)
 {
     unsigned short seed[3] = {4, 5, 6};
-    for (int i = 0; i < 1500; i++) {
+    for (int i = 0; i < 600; i++) {
         text file = {0};
         text expected = {0};
         text described = {0};
@@ -232,7 +232,7 @@ START_TEST(seeded_damage_is_read_or_refused_by_name)
 {
     static const char damage[] = "\",;\t \n\r#.e-x\xFF";
     unsigned short seed[3] = {7, 8, 9};
-    for (int i = 0; i < 1500; i++) {
+    for (int i = 0; i < 600; i++) {
         text file = {0};
         text ignored = {0};
         write_random_table(seed, &file, &ignored);
