@@ -171,18 +171,25 @@ static clkit_status read_any(input_file *file, const clkit_type *binary_type, cl
     return input_is_npy(file) ? read_npy(file, array) : read_text(file, array);
 }
 
+clkit_status array_read_file(input_file *file, const clkit_type *binary_type, clkit_array **array)
+{
+    *array = NULL;
+    clkit_status status = read_any(file, binary_type, array);
+    if (status != CLKIT_OK) {
+        clkit_array_free(*array);
+        *array = NULL;
+    }
+    return status;
+}
+
 clkit_status array_read(const char *path, const clkit_type *binary_type, clkit_array **array)
 {
     *array = NULL;
     input_file file;
     clkit_status status = input_file_open(&file, path);
     if (status == CLKIT_OK) {
-        status = read_any(&file, binary_type, array);
+        status = array_read_file(&file, binary_type, array);
     }
     input_file_close(&file);
-    if (status != CLKIT_OK) {
-        clkit_array_free(*array);
-        *array = NULL;
-    }
     return status;
 }

@@ -2,6 +2,7 @@
 #ifndef IO_ARRAY_READER_H
 #define IO_ARRAY_READER_H
 
+#include "io/input_file.h"
 #include <clkit/array.h>
 
 /* Reads `path`, "-" being standard input; the caller frees the array.
@@ -13,5 +14,7 @@
            uint64 if that does, else float64. A title and a header are passed over; a text column
            or a missing cell is an error. */
 clkit_status array_read(const char *path, const clkit_type *binary_type, clkit_array **array);
+/* The same from a file that was just opened. */
+clkit_status array_read_file(input_file *file, const clkit_type *binary_type, clkit_array **array);
 
 #endif
