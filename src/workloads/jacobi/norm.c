@@ -35,7 +35,7 @@ static clkit_status set_fold_arguments(norms *self, size_t from, size_t lists, s
                                 ARG(cl_uint, length), ARG(cl_uint, divide_up(length, NORM_FAN_IN)));
 }
 
-static clkit_status reserve_lists(norms *self, size_t lists, size_t length)
+clkit_status norms_reserve_lists(norms *self, size_t lists, size_t length)
 {
     size_t size = clkit_type_size(self->type);
     size_t shorter = (size_t)divide_up(length, NORM_FAN_IN);
@@ -43,33 +43,42 @@ static clkit_status reserve_lists(norms *self, size_t lists, size_t length)
     return buffer_reserve(self->context, lists * shorter * size, &self->sums[1]);
 }
 
-clkit_status norms_plan(norms *self, clkit_context *context, const problem *task, clkit_type type)
+static clkit_status get_kernel(norms *self, const char *name, kernel **found)
+{
+    char options[64];
+    snprintf(options, sizeof options, "-DREAL=%s -DFAN_IN=%d", type_cl_name(self->type),
+             NORM_FAN_IN);
+    return kernel_get(self->context, "jacobi/norm.cl", options, name, found);
+}
+
+clkit_status norms_plan_lists(norms *self, clkit_context *context, clkit_type type)
 {
     self->context = context;
     self->type = type;
-    char options[64];
-    snprintf(options, sizeof options, "-DREAL=%s -DFAN_IN=%d", type_cl_name(type), NORM_FAN_IN);
-    TRY(kernel_get(context, "jacobi/norm.cl", options, "sum_squares", &self->sum_squares));
-    TRY(kernel_get(context, "jacobi/norm.cl", options, "fold", &self->fold));
-
-    /* One L for every grid, since a driver may compile again for each. */
-    work_shape sums = {1,
-                       {sums_for(task->rows + 2, task->columns + 2)},
-                       WORK_ITEM_EACH,
-                       .preferred_local = {NORM_FAN_IN}};
+    TRY(get_kernel(self, "fold", &self->fold));
     work_shape folds = {1,
                         {UINT32_MAX},
                         WORK_ITEMS_STRIDE,
                         .preferred_local = {NORM_FAN_IN},
                         .groups_per_compute_unit = 8};
-    TRY(kernel_choose_geometry(self->sum_squares, &sums, &self->sum_sizes));
     TRY(kernel_choose_geometry(self->fold, &folds, &self->fold_sizes));
-
-    TRY(reserve_lists(self, 1, 1));
-    TRY(set_sum_arguments(self, &self->sums[1], NULL, (region){.columns = 1}, 0));
-    TRY(kernel_warm_up(self->sum_squares, &self->sum_sizes));
+    TRY(norms_reserve_lists(self, 1, 1));
     TRY(set_fold_arguments(self, 0, 0, 1));
     return kernel_warm_up(self->fold, &self->fold_sizes);
+}
+
+clkit_status norms_plan(norms *self, clkit_context *context, const problem *task, clkit_type type)
+{
+    TRY(norms_plan_lists(self, context, type));
+    TRY(get_kernel(self, "sum_squares", &self->sum_squares));
+    /* One L for every grid, since a driver may compile again for each. */
+    work_shape sums = {1,
+                       {sums_for(task->rows + 2, task->columns + 2)},
+                       WORK_ITEM_EACH,
+                       .preferred_local = {NORM_FAN_IN}};
+    TRY(kernel_choose_geometry(self->sum_squares, &sums, &self->sum_sizes));
+    TRY(set_sum_arguments(self, &self->sums[1], NULL, (region){.columns = 1}, 0));
+    return kernel_warm_up(self->sum_squares, &self->sum_sizes);
 }
 
 void norms_release(norms *self)
@@ -80,7 +89,7 @@ void norms_release(norms *self)
 
 clkit_status norms_clear_lists(norms *self, size_t lists, size_t length)
 {
-    TRY(reserve_lists(self, lists, length));
+    TRY(norms_reserve_lists(self, lists, length));
     return buffer_zero(self->context, &self->sums[0], 0,
                        lists * length * clkit_type_size(self->type));
 }
@@ -117,7 +126,7 @@ static clkit_status norm_of(norms *self, const device_fields *on, const term *te
     region interior = {on->pitch + FIELD_MARGIN, task->rows, task->columns, on->pitch};
     region over = terms[0].b ? interior : whole;
     size_t each = sums_for(over.rows, over.columns);
-    TRY(reserve_lists(self, 1, norm_sum_count(task)));
+    TRY(norms_reserve_lists(self, 1, norm_sum_count(task)));
     for (size_t i = 0; i < count; i++) {
         TRY(set_sum_arguments(self, terms[i].a, terms[i].b, over, i * each));
         TRY(kernel_launch(self->sum_squares, &self->sum_sizes));

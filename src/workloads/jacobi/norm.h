@@ -19,6 +19,8 @@ typedef struct norms {
 size_t norm_sum_count(const problem *task);
 
 clkit_status norms_plan(norms *self, clkit_context *context, const problem *task, clkit_type type);
+/* Plans only what the functions on lists need. */
+clkit_status norms_plan_lists(norms *self, clkit_context *context, clkit_type type);
 void norms_release(norms *self);
 
 /* Of the current fields, boundary included, leaving out a fixed source. */
@@ -27,7 +29,9 @@ clkit_status norm_of_source(norms *self, const device_fields *on, double *norm);
 /* Of the current fields less the previous ones. */
 clkit_status norm_of_change(norms *self, const device_fields *on, double *norm);
 
-/* Zeroes room in `sums[0]` for a kernel to add squares to `lists` lists, each `length` long. */
+/* Makes room in `sums[0]` for a kernel to write `lists` lists of squares, each `length` long. */
+clkit_status norms_reserve_lists(norms *self, size_t lists, size_t length);
+/* The same, zeroed, for a kernel that adds to them. */
 clkit_status norms_clear_lists(norms *self, size_t lists, size_t length);
 /* The root of each list's total. */
 clkit_status norms_of_lists(norms *self, size_t lists, size_t length, double *roots);

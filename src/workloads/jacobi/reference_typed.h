@@ -1,4 +1,5 @@
 /* The serial reference in the number type REAL. reference.c includes this once for each type. */
+#include "workloads/jacobi/fold_typed.h"
 
 static REAL TYPED(around)(const REAL *field, size_t at, size_t width)
 {
@@ -72,14 +73,7 @@ static double TYPED(norm)(const problem *task, const fields *a, const fields *b,
     if (task->equation == EQUATION_FLOW) {
         length += TYPED(sum_squares)(a->zeta, b->zeta, sums + length);
     }
-    while (length > 1) {
-        size_t shorter = (size_t)divide_up(length, NORM_FAN_IN);
-        for (size_t i = shorter; i < length; i++) {
-            sums[i % shorter] += sums[i];
-        }
-        length = shorter;
-    }
-    return sqrt((double)sums[0]);
+    return sqrt((double)TYPED(fold)(sums, length));
 }
 
 static outcome TYPED(iterate)(const problem *task, fields *now, fields *next, REAL *sums)
