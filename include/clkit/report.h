@@ -21,6 +21,8 @@ typedef struct clkit_report {
     double reference_seconds;
     const char *reference_note; /* Set where the reference uses another algorithm. */
     const char *profile;        /* With the "profile" option, the time in each kernel. */
+    const char *kernel;         /* The main kernel of a user's file, else NULL. */
+    bool tuned;                 /* The sizes came from a saved tuning. */
 } clkit_report;
 
 CLKIT_API const clkit_report *clkit_job_report(const clkit_job *job);

@@ -9,6 +9,8 @@ typedef enum milestone {
     MILESTONE_COMPILING,
     MILESTONE_COMPILED,
     MILESTONE_RUNNING,
+    MILESTONE_COMPUTING, /* These two may come many times, and twice in a row. */
+    MILESTONE_RESTING,
     MILESTONE_VERIFYING,
     MILESTONE_TEMPORARY, /* The detail is an output's temporary file. */
 } milestone;

@@ -78,7 +78,14 @@ clkit_status queue_finish(clkit_context *context)
 clkit_status queue_enter_phase(clkit_context *context, phase next)
 {
     TRY(queue_finish(context));
+    /* The observer's own time is kept out of the compute time. */
+    if (next == PHASE_COMPUTE && context->watch.current != PHASE_COMPUTE) {
+        observer_tell(&context->observer, MILESTONE_COMPUTING, NULL);
+    }
     stopwatch_enter(&context->watch, next);
+    if (next != PHASE_COMPUTE) {
+        observer_tell(&context->observer, MILESTONE_RESTING, NULL);
+    }
     return CLKIT_OK;
 }
 

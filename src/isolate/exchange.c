@@ -10,6 +10,8 @@
 
 static const double TICK_SECONDS = 0.1;
 static const double DYING_SECONDS = 2; /* Between a worker's last word and its exit. */
+/* Planning makes the data and warms the kernels up, which only a hang stretches this far. */
+static const double PLANNING_SECONDS = 120;
 
 typedef struct exchange {
     clkit_worker *worker;
@@ -26,9 +28,12 @@ typedef struct exchange {
 static bool send_request(const exchange *self)
 {
     const clkit_worker_options *options = &self->worker->options;
-    request asked = {options->device, options->kernel_dir,
+    request asked = {options->device,
+                     options->kernel_dir,
                      self->job ? self->job->workload->about.name : NULL,
-                     self->callbacks->write != NULL, self->job && self->job->fingerprinting};
+                     self->callbacks->write != NULL,
+                     self->job && self->job->fingerprinting,
+                     options->kernel_output < 0};
     wire message = {0};
     wire_request(&message, &asked);
     if (self->job) {
@@ -56,20 +61,33 @@ static void ask_whether_cancelled(exchange *self)
     }
 }
 
-/* Planning has the same limit as running, because it may launch the kernel to warm it up. */
-static void set_deadline(exchange *self, milestone reached)
+/* The limit is on compute time, so that neither compiling nor a large file passes for a hang. */
+static void set_deadline(exchange *self, const event *heard)
 {
     double now = seconds_now();
-    if (reached == MILESTONE_PLANNING || reached == MILESTONE_RUNNING) {
-        self->deadline = now + self->worker->kernel_limit;
-    } else if (reached == MILESTONE_COMPILING) {
+    switch (heard->reached) {
+    case MILESTONE_PLANNING:
+        self->deadline = now + self->worker->kernel_limit + PLANNING_SECONDS;
+        break;
+    case MILESTONE_COMPUTING:
+        self->deadline = now + self->worker->kernel_limit - heard->done;
+        break;
+    case MILESTONE_RESTING:
+        self->deadline = INFINITY;
+        break;
+    case MILESTONE_COMPILING:
         self->seconds_left = self->deadline - now;
         self->deadline = INFINITY;
-    } else if (reached == MILESTONE_COMPILED) {
+        break;
+    case MILESTONE_COMPILED:
         self->deadline = now + self->seconds_left;
-    } else if (reached == MILESTONE_VERIFYING) {
+        break;
+    case MILESTONE_VERIFYING:
         self->verifying = true;
         self->deadline = now + self->worker->reference_limit;
+        break;
+    default:
+        break;
     }
 }
 
@@ -126,7 +144,7 @@ static clkit_status hear(exchange *self, wire *message)
         if (heard.reached == MILESTONE_TEMPORARY) {
             temporaries_add(&self->temporaries, heard.text);
         } else if (!self->cancelled) {
-            set_deadline(self, heard.reached);
+            set_deadline(self, &heard);
         }
         break;
     case EVENT_SIZES:

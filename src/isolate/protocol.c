@@ -18,6 +18,7 @@ void wire_request(wire *message, request *self)
     wire_string(message, &self->workload);
     WIRE(message, self->prints);
     WIRE(message, self->fingerprinting);
+    WIRE(message, self->mutes_kernels);
 }
 
 void wire_event(wire *message, event *self)
@@ -119,6 +120,7 @@ static void wire_outcome(wire *message, outcome *self)
     wire_string(message, &self->report.work_unit);
     wire_string(message, &self->report.reference_note);
     wire_string(message, &self->report.profile);
+    wire_string(message, &self->report.kernel);
     wire_device(message, &self->device);
     WIRE(message, self->division);
     WIRE(message, self->verifying);

@@ -15,6 +15,7 @@ typedef struct request {
     const char *workload; /* NULL only opens the device. */
     bool prints;          /* The caller wants what the command would print. */
     bool fingerprinting;
+    bool mutes_kernels;
 } request;
 
 typedef enum event_kind {
@@ -29,8 +30,8 @@ typedef enum event_kind {
 
 typedef struct event {
     event_kind kind;
-    const char *text; /* A notice, a unit, a milestone's detail or a failure. */
-    double done, total;
+    const char *text;   /* A notice, a unit, a milestone's detail or a failure. */
+    double done, total; /* With a milestone, `done` is the compute time so far. */
     const void *bytes;
     size_t size;
     milestone reached;

@@ -24,6 +24,7 @@ typedef struct server {
     clkit_context *context;
     clkit_job *job; /* Kept for the next request, which may want the same data. */
     double progress_sent_at;
+    bool computing;
 
     /* Shared with the thread that watches the lifeline. */
     atomic_bool cancelled;
@@ -71,6 +72,12 @@ static bool send_progress(void *user, double done, double total, const char *uni
 static void send_milestone(void *user, milestone reached, const char *detail)
 {
     server *self = user;
+    if (reached == MILESTONE_RESTING && !self->computing) {
+        return;
+    }
+    if (reached == MILESTONE_RESTING || reached == MILESTONE_COMPUTING) {
+        self->computing = reached == MILESTONE_COMPUTING;
+    }
     if (reached == MILESTONE_TEMPORARY) {
         pthread_mutex_lock(&self->lock);
         temporaries_add(&self->temporaries, detail);
@@ -79,7 +86,8 @@ static void send_milestone(void *user, milestone reached, const char *detail)
     if (reached == MILESTONE_RUNNING) {
         send_event(self, (event){EVENT_SIZES}, self->job);
     }
-    send_event(self, (event){EVENT_MILESTONE, detail, .reached = reached}, NULL);
+    double computed = self->context->watch.seconds[PHASE_COMPUTE];
+    send_event(self, (event){EVENT_MILESTONE, detail, computed, .reached = reached}, NULL);
 }
 
 /* A finding explains whatever else went wrong, so it takes that failure's place. */
@@ -133,6 +141,7 @@ static clkit_status run_job(server *self, const request *asked, wire *message)
 {
     TRY(take_job(self, asked->workload, message));
     self->job->fingerprinting = asked->fingerprinting;
+    self->job->mutes_kernels = asked->mutes_kernels;
     TRY(clkit_job_validate(self->job));
     TRY(open_device(self, asked));
     clkit_run_options options = CLKIT_RUN_OPTIONS;

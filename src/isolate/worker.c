@@ -104,6 +104,7 @@ static clkit_status run_here(clkit_worker *self, clkit_job *job, const clkit_run
 {
     TRY(clkit_job_validate(job));
     TRY(open_own_context(self));
+    job->mutes_kernels = self->options.kernel_output < 0;
     return clkit_job_run(job, self->context, options);
 }
 

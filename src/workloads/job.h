@@ -46,6 +46,7 @@ struct clkit_job {
     text failure;               /* Why the latest run failed, if it did. */
     const clkit_device *device; /* Where the latest run was. */
     work_division division;     /* Of its main kernel. */
+    bool mutes_kernels;         /* Set to drop what they print. */
     bool fingerprinting;        /* Set to have each run leave its `fingerprints`. */
     results fingerprints;
     void *remote_outcome; /* Holds the report and results of a run in another process. */
@@ -60,6 +61,8 @@ enum { ANY_VARIANT = -1, GPU_VARIANT, CPU_VARIANT };
 /* For the job's own files. These drop the latest run's outcome, and the workload's state too. */
 void job_forget_run(clkit_job *job);
 void job_forget_state(clkit_job *job);
+/* The JSON's "result"; NULL if memory runs out. */
+struct json_t *json_of_results(const results *all);
 /* Whether the option says how to run, not what to compute. */
 bool is_tuning_option(const char *name);
 

@@ -37,7 +37,7 @@ static json_t *json_of_result(const result *entry)
     }
 }
 
-static json_t *json_of_results(const results *all)
+json_t *json_of_results(const results *all)
 {
     json_t *object = json_object();
     for (size_t i = 0; i < all->count; i++) {
@@ -64,7 +64,7 @@ static json_t *json_of_run(const clkit_job *job)
     const clkit_report *report = &job->report;
     bool checked = job->verifying || report->verified;
     // clang-format off
-    return json_pack("{ss so so so so so so* ss*}",
+    return json_pack("{ss so so so so so so* ss* so*}",
                      "method", report->method,
                      "device", json_of_device(job->device),
                      "global", json_of_sizes(report->dimensions, report->global),
@@ -72,7 +72,8 @@ static json_t *json_of_run(const clkit_job *job)
                      "seconds", json_of_seconds(report),
                      "result", json_of_results(&job->results),
                      "verified", checked ? json_boolean(report->verified) : NULL,
-                     "reference_note", report->verified ? report->reference_note : NULL);
+                     "reference_note", report->verified ? report->reference_note : NULL,
+                     "tuned", report->tuned ? json_true() : NULL);
     // clang-format on
 }
 

@@ -68,7 +68,8 @@ static clkit_status route_printing(launcher *self)
     }
     TRY(queue_finish(job->context));
     output_route audible = job->printed.write ? TO_STDOUT : TO_STDERR;
-    return kernel_output_route(&self->output, self->silenced ? TO_NOWHERE : audible);
+    return kernel_output_route(&self->output,
+                               self->silenced || job->mutes_kernels ? TO_NOWHERE : audible);
 }
 
 static clkit_status set_arguments(const stage *of, bool buffers_only)
