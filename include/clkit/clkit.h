@@ -13,6 +13,8 @@
 #include <clkit/random.h>
 #include <clkit/report.h>
 #include <clkit/sources.h>
+#include <clkit/sweep.h>
+#include <clkit/tuning.h>
 #include <clkit/worker.h>
 #include <clkit/workload.h>
 

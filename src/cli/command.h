@@ -26,6 +26,8 @@ typedef struct command {
 extern const command devices_command, check_command, bench_command;
 extern const command labs_command, kernels_command;
 command workload_command(const clkit_workload *workload);
+/* It takes the options of the first workload that `words` name. */
+command sweep_command(char *const *words);
 
 /* Fills `options`, which has room for MAX_OPTIONS, with all that the command takes. */
 size_t command_list_options(const command *self, const clkit_option **options);

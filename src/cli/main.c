@@ -10,12 +10,13 @@ enum { MAX_COMMANDS = 32 };
 static const command *const OTHER_COMMANDS[] = {&devices_command, &check_command,   &bench_command,
                                                 &labs_command,    &kernels_command, NULL};
 
-static size_t list_commands(command *commands)
+static size_t list_commands(char **words, command *commands)
 {
     size_t count = 0;
     for (; clkit_workload_get(count); count++) {
         commands[count] = workload_command(clkit_workload_get(count));
     }
+    commands[count++] = sweep_command(words);
     for (const command *const *other = OTHER_COMMANDS; *other; other++) {
         commands[count++] = **other;
     }
@@ -60,7 +61,7 @@ static bool asks_for_help(const char *typed)
 static int dispatch(char **words)
 {
     command commands[MAX_COMMANDS];
-    size_t count = list_commands(commands);
+    size_t count = list_commands(words, commands);
     if (!words[0]) {
         help_print_overview(stderr, commands, count);
         return EXIT_BAD_INPUT;

@@ -54,8 +54,8 @@ bool samples_tie(const samples *best, const samples *other)
 {
     double gap = samples_median(other) - samples_median(best);
     /* However noisy, one whose every run was slower than every run of the best does not tie. */
-    bool apart = best->count >= 3 && other->count >= 3 &&
-                 other->sorted[0] > best->sorted[best->count - 1];
+    bool apart =
+        best->count >= 3 && other->count >= 3 && other->sorted[0] > best->sorted[best->count - 1];
     return gap <= LEAST_DIFFERENCE * samples_median(best) ||
            (!apart && gap <= margin(best) + margin(other));
 }

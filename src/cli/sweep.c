@@ -1,0 +1,211 @@
+/* `clkit sweep COMMAND...`, which takes its own options and those of the workload that it names. */
+#include "cli/command.h"
+#include "cli/console.h"
+#include "cli/progress.h"
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const clkit_option REPORT_OPTION = {"output", 'o', "FILE",
+                                           "write the report as .html, .csv, .json or .md"};
+static const clkit_option BASELINE_OPTION = {
+    "baseline", 0, "WHAT", "what speed-ups refer to: reference, cpu, G,L or a time such as 11.5s"};
+static const clkit_option BUDGET_OPTION = {"budget", 0, "S",
+                                           "the time to aim for; 45 s by default"};
+static const clkit_option TIMEOUT_OPTION = {"timeout", 0, "S",
+                                            "give up on a configuration that runs longer"};
+static const clkit_option SAVE_TUNING_OPTION = {"save-tuning", 0, NULL,
+                                                "store the winner for later runs of this job"};
+static const clkit_option DEVICES_OPTION = {"device", 'd', "LIST",
+                                            "devices to compare, as in gpu,cpu; or all"};
+static const clkit_option *const OWN_OPTIONS[] = {
+    &REPORT_OPTION,     &BASELINE_OPTION,    &BUDGET_OPTION,
+    &TIMEOUT_OPTION,    &SAVE_TUNING_OPTION, &DEVICES_OPTION,
+    &KERNEL_DIR_OPTION, &JSON_OPTION,        NULL};
+
+static const clkit_workload *find_workload(const char *name)
+{
+    const clkit_workload *found = NULL;
+    for (size_t i = 0; name && (found = clkit_workload_get(i)); i++) {
+        if (strcmp(found->name, name) == 0) {
+            break;
+        }
+    }
+    return found;
+}
+
+static bool is_own_option(const clkit_option *option)
+{
+    const clkit_option *const *own = OWN_OPTIONS;
+    while (*own && strcmp((*own)->name, option->name) != 0) {
+        own++;
+    }
+    return *own != NULL;
+}
+
+static clkit_status make_job(const char *workload, const command_line *line, clkit_job **job)
+{
+    clkit_status status = clkit_job_new(workload, job);
+    size_t arguments = 0;
+    for (size_t i = 0; i < line->count && status == CLKIT_OK; i++) {
+        const word *typed = &line->words[i];
+        if (!typed->option && arguments++ > 0) {
+            status = clkit_job_add_argument(*job, typed->value);
+        } else if (typed->option && !is_own_option(typed->option)) {
+            status = clkit_job_set_option(*job, typed->option->name, typed->value);
+        }
+    }
+    return status;
+}
+
+/* As a shell would need it, so that the report's command can be pasted. */
+static void quote(FILE *to, const char *chars)
+{
+    static const char plain[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789"
+                                "_-+=:,./@^";
+    if (*chars && chars[strspn(chars, plain)] == '\0') {
+        fprintf(to, " %s", chars);
+        return;
+    }
+    fputs(" '", to);
+    for (; *chars; chars++) {
+        fprintf(to, *chars == '\'' ? "'\\%c'" : "%c", *chars);
+    }
+    fputc('\'', to);
+}
+
+/* For free(); NULL if memory runs out. */
+static char *spell_command(const command_line *line)
+{
+    char *chars = NULL;
+    size_t size = 0;
+    FILE *to = open_memstream(&chars, &size);
+    if (!to) {
+        return NULL;
+    }
+    fputs("clkit sweep", to);
+    for (const word *typed = line->words; typed < line->words + line->count; typed++) {
+        if (typed->option && typed->option->letter) {
+            fprintf(to, " -%c", typed->option->letter);
+        } else if (typed->option) {
+            fprintf(to, " --%s", typed->option->name);
+        }
+        if (typed->value) {
+            quote(to, typed->value);
+        }
+    }
+    fclose(to);
+    return chars;
+}
+
+static clkit_status make_sweep(const char *workload, const command_line *line, clkit_sweep **sweep)
+{
+    char *spelled = spell_command(line);
+    clkit_sweep_options options = CLKIT_SWEEP_OPTIONS;
+    options.program = worker_program();
+    options.devices = command_line_value(line, &DEVICES_OPTION);
+    options.kernel_dir = command_line_value(line, &KERNEL_DIR_OPTION);
+    options.timeout = command_line_value(line, &TIMEOUT_OPTION);
+    options.budget = command_line_value(line, &BUDGET_OPTION);
+    options.baseline = command_line_value(line, &BASELINE_OPTION);
+    options.command = spelled;
+    options.notice = console_notice;
+    options.progress = console_progress;
+    clkit_job *job = NULL;
+    clkit_status status = make_job(workload, line, &job);
+    if (status == CLKIT_OK) {
+        status = clkit_sweep_new(job, &options, sweep);
+    }
+    clkit_job_free(job);
+    free(spelled);
+    return status;
+}
+
+/* Without a sweep, only checks the paths. "-" needs no file: the report goes to stdout anyway. */
+static int write_reports(const clkit_sweep *sweep, const command_line *line)
+{
+    int exit_status = EXIT_SUCCESS;
+    for (const word *typed = line->words; typed < line->words + line->count; typed++) {
+        if (typed->option == &REPORT_OPTION && strcmp(typed->value, "-") != 0) {
+            int written = console_report(sweep ? clkit_sweep_write_report(sweep, typed->value)
+                                               : clkit_sweep_check_report_path(typed->value));
+            exit_status = exit_status ? exit_status : written;
+        }
+    }
+    return exit_status;
+}
+
+static clkit_status print_report(const clkit_sweep *sweep, bool as_json)
+{
+    char *report = NULL;
+    clkit_status status = clkit_sweep_new_report(sweep, as_json ? "json" : "txt", &report);
+    if (status == CLKIT_OK && as_json) {
+        report[strlen(report) - 1] = '\0';
+        console_print_json(report);
+    } else if (status == CLKIT_OK) {
+        console_write(NULL, report, strlen(report));
+        free(report);
+    }
+    return status;
+}
+
+static int run_and_report(clkit_sweep *sweep, const command_line *line)
+{
+    clkit_status verdict = clkit_sweep_run(sweep);
+    progress_clear();
+    bool finished = verdict == CLKIT_OK || verdict == CLKIT_WRONG_RESULT;
+    if (!finished && !(verdict == CLKIT_INTERRUPTED && clkit_sweep_get(sweep, 0))) {
+        return console_report(verdict);
+    }
+    clkit_status printed = print_report(sweep, command_line_has(line, &JSON_OPTION));
+    int exit_status = console_report(printed == CLKIT_OK ? verdict : printed);
+    int written = write_reports(sweep, line);
+    exit_status = exit_status ? exit_status : written;
+    if (finished && command_line_has(line, &SAVE_TUNING_OPTION)) {
+        int saved = console_report(clkit_tuning_save(sweep, NULL));
+        exit_status = exit_status ? exit_status : saved;
+    }
+    return exit_status;
+}
+
+static int run_sweep(const command *self, const command_line *line)
+{
+    const char *name = command_line_argument(line, 0);
+    if (!name) {
+        return console_refuse("sweep needs a command to measure, as in `%s`", self->about.example);
+    }
+    clkit_sweep *sweep = NULL;
+    int exit_status = console_report(make_sweep(name, line, &sweep));
+    if (exit_status == EXIT_SUCCESS) {
+        exit_status = write_reports(NULL, line);
+    }
+    if (exit_status == EXIT_SUCCESS) {
+        exit_status = run_and_report(sweep, line);
+    }
+    clkit_sweep_free(sweep);
+    return exit_status;
+}
+
+command sweep_command(char *const *words)
+{
+    static const clkit_option *options[MAX_OPTIONS];
+    const clkit_workload *workload = NULL;
+    for (; *words && !workload; words++) {
+        workload = find_workload(*words);
+    }
+    size_t count = 0;
+    const clkit_option *option = NULL;
+    for (size_t i = 0; workload && (option = clkit_workload_option(workload, i)); i++) {
+        if (!is_own_option(option)) {
+            options[count++] = option;
+        }
+    }
+    memcpy(options + count, OWN_OPTIONS, sizeof OWN_OPTIONS);
+    return (command){
+        {"sweep", "COMMAND...",
+         "Measure speed-up across G and L; sizes take lists (32,64) and ranges (32..512)",
+         "clkit sweep nqueens 12 -L 32..256 --groups 16..256 -o queens.html",
+         workload ? workload->methods : NULL},
+        .options = options,
+        .run = run_sweep};
+}

@@ -1,0 +1,14 @@
+/* What a saved tuning is good for. Anything that could change the winner changes the key. */
+#ifndef MEASURE_TUNING_KEY_H
+#define MEASURE_TUNING_KEY_H
+
+#include "workloads/job.h"
+
+/* Of the workload, the settings, the sizes of their files and arrays, and the kernels' source.
+   False for a job whose input is a stream, which has no size to go by. */
+bool tuning_job_key(const clkit_job *job, const settings *given, const char *kernel_dir,
+                    uint64_t *key);
+/* Of the device and its driver. */
+uint64_t tuning_device_key(const clkit_device *device);
+
+#endif
