@@ -258,9 +258,9 @@ INLINE void start_pipeline(pipeline *line, place my, int first_row)
 }
 
 /* A group takes one tile, so the host launches again if there are more tiles than groups. */
-kernel void relax_blocked_gpu(global const real *psi, global const real *zeta,
-                              global real *next_psi, global real *next_zeta,
-                              global real *tallies, launch job, real drift)
+kernel void relax_blocked_gpu(global const real *restrict psi, global const real *restrict zeta,
+                              global real *restrict next_psi, global real *restrict next_zeta,
+                              global real *restrict tallies, launch job, real drift)
 {
     local board boards[2];
     if (get_group_id(0) >= job.tiles) {

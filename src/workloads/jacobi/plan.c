@@ -147,12 +147,13 @@ typedef struct stream_shape {
     size_t resident_items; /* As many as a compute unit has registers for. */
 } stream_shape;
 
-/* Measured best on an H200, by equation. The registers limit columns times depth. */
+/* Tuned on an H200. The registers limit the columns times the depth. */
 static const stream_shape BEST_STREAMS[] = {
-    [EQUATION_LAPLACE] = {64, 4, 8, 2, 256},
+    [EQUATION_LAPLACE] = {64, 4, 10, 1, 256},
     [EQUATION_POISSON] = {64, 4, 6, 1, 256},
-    [EQUATION_FLOW] = {64, 2, 8, 2, 256},
+    [EQUATION_FLOW] = {64, 4, 4, 1, 256},
 };
+static const stream_shape BEST_FLOAT_LAPLACE_STREAM = {64, 4, 12, 2, 384};
 
 static size_t halo_of(stream_shape shape)
 {
@@ -218,6 +219,9 @@ static clkit_status build_stream(plan *self, clkit_job *job, stream_shape shape)
 static clkit_status plan_blocked_gpu(plan *self, clkit_job *job, size_t depth)
 {
     stream_shape shape = BEST_STREAMS[self->task->equation];
+    if (self->type == CLKIT_FLOAT32 && self->task->equation == EQUATION_LAPLACE) {
+        shape = BEST_FLOAT_LAPLACE_STREAM;
+    }
     shape.depth = depth ? depth : shape.depth;
     work_shape any = {1, {1}, WORK_GROUPS_STRIDE, .preferred_local = {shape.items}};
     TRY(geometry_choose(job->context->device, &(kernel_limits){0}, &any, &job->request,

@@ -140,6 +140,8 @@ clkit_status stepper_advance(stepper *self, uint64_t iterations)
 
 clkit_status stepper_advance_tracking(stepper *self, size_t iterations, double *changes)
 {
+    /* Room for the longest call, since growing a buffer costs as much as many launches. */
+    TRY(norms_reserve_lists(&self->norms, stepper_tracking_capacity(self), self->plan.workers));
     TRY(norms_clear_lists(&self->norms, iterations, self->plan.workers));
     TRY(advance(self, self->plan.tracking, iterations));
     return norms_of_lists(&self->norms, iterations, self->plan.workers, changes);
