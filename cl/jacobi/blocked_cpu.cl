@@ -93,8 +93,8 @@ INLINE value relax_span(const place *my, const row_task *task, int first, int en
         cell left = {shifted_right(before.psi, here.psi), shifted_right(before.zeta, here.zeta)};
         cell right = {shifted_left(here.psi, after.psi), shifted_left(here.zeta, after.zeta)};
         neighbours by = {load(task->up, v), load(task->down, v), left, right};
-        cell next = careful ? relax_near_walls(my, task->row, v, here, by)
-                            : relax(here, by, my->drift);
+        cell next =
+            careful ? relax_near_walls(my, task->row, v, here, by) : relax(here, by, my->drift);
         task->next.psi[v] = next.psi;
         if (EQUATION == FLOW) {
             task->next.zeta[v] = next.zeta;
@@ -163,7 +163,7 @@ kernel void relax_blocked_cpu(global value *psi, global value *zeta, global valu
         return;
     }
     tile owned = tile_at(job, worker);
-    place my = {job, owned, {psi, zeta}, {next_psi, next_zeta}, rings + worker * RING_LENGTH,
+    place my = {job,  owned, {psi, zeta}, {next_psi, next_zeta}, rings + worker * RING_LENGTH,
                 drift};
 
     for (int lead = owned.top - job.steps + 1; lead < owned.bottom + job.steps - 1; lead += BATCH) {

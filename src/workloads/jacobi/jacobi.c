@@ -205,9 +205,8 @@ static const clkit_option OPTIONS[] = {
 };
 
 static const check_case CHECKS[] = {
-    {"1 9", true},
-    {"1 9 3.7 --tolerance=0.115", true},
-    {"17 41", false},
+    {"1 9", true},    {"1 9 3.7 --tolerance=0.115", true},
+    {"17 41", false}, {"9 99 3.7 --tolerance=0.02", false},
     {NULL},
 };
 

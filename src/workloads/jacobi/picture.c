@@ -51,9 +51,14 @@ static colour shade_at(double level)
     return from_oklab(0.32 + 0.61 * level, chroma * cos(hue), chroma * sin(hue));
 }
 
-static double cell_at(const clkit_array *field, size_t index)
+/* The corners take no part in the relaxation and may hold anything, so they show a neighbour. */
+static double cell_at(const clkit_array *field, size_t row, size_t column)
 {
-    return number_to_real(array_element(field, index));
+    size_t last = field->shape[1] - 1;
+    if (row == 0 || row == field->shape[0] - 1) {
+        column = (size_t)min_u64(max_u64(column, 1), last - 1);
+    }
+    return number_to_real(array_element(field, row * field->shape[1] + column));
 }
 
 static double mix(double from, double to, double part)
@@ -73,8 +78,8 @@ static double level_at(const picture *self, double x, double y)
     size_t j = (size_t)min_u64((uint64_t)column, shape[1] - 2);
     double along[2];
     for (size_t k = 0; k < 2; k++) {
-        size_t at = (i + k) * shape[1] + j;
-        along[k] = mix(cell_at(self->field, at), cell_at(self->field, at + 1), column - (double)j);
+        along[k] = mix(cell_at(self->field, i + k, j), cell_at(self->field, i + k, j + 1),
+                       column - (double)j);
     }
     return (mix(along[0], along[1], row - (double)i) - self->lowest) / self->range;
 }
@@ -107,10 +112,12 @@ static void paint_pixel(const picture *self, double x, double y, unsigned char *
 
 static void find_range(picture *self)
 {
-    double highest = self->lowest = cell_at(self->field, 0);
-    for (size_t i = 1; i < self->field->shape[0] * self->field->shape[1]; i++) {
-        self->lowest = fmin(self->lowest, cell_at(self->field, i));
-        highest = fmax(highest, cell_at(self->field, i));
+    double highest = self->lowest = cell_at(self->field, 0, 0);
+    for (size_t i = 0; i < self->field->shape[0]; i++) {
+        for (size_t j = 0; j < self->field->shape[1]; j++) {
+            self->lowest = fmin(self->lowest, cell_at(self->field, i, j));
+            highest = fmax(highest, cell_at(self->field, i, j));
+        }
     }
     self->range = highest > self->lowest ? highest - self->lowest : 1;
 }
