@@ -2,5 +2,6 @@
 WORKLOAD(nqueens)
 WORKLOAD(colsum)
 WORKLOAD(jacobi)
+WORKLOAD(solve)
 WORKLOAD(random)
 WORKLOAD(run)

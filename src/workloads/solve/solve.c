@@ -1,0 +1,271 @@
+/* The `solve` workload: Ax = b by weighted Jacobi iteration. */
+#include "core/parse.h"
+#include "io/array_writer.h"
+#include "workloads/solve/reference.h"
+#include "workloads/solve/sweeper.h"
+#include <float.h>
+#include <inttypes.h>
+#include <math.h>
+
+#define DOUBLE_TOLERANCE 1e-10
+#define FLOAT_TOLERANCE 1e-5
+enum { DEFAULT_CAP = 100000 };
+enum { METHOD_TILED, METHOD_SIMPLE };
+
+typedef struct solver {
+    solve_input input;
+    double tolerance, omega;
+    uint64_t cap;
+    clkit_type type;
+    const char *output_path;
+    array_format format;
+    linear_system system;
+    sweeper sweeps;
+    convergence course, expected_course;
+    clkit_array *x, *expected_x;
+} solver;
+
+static clkit_status read_type(solver *self, const char *type)
+{
+    self->type = CLKIT_FLOAT64;
+    REQUIRE(!type ||
+                (parse_type("--type", type, &self->type) == CLKIT_OK && type_is_float(self->type)),
+            CLKIT_BAD_INPUT, "--type is \"%s\", but x is real: use float64 or float32", type);
+    return CLKIT_OK;
+}
+
+static clkit_status read_method_options(solver *self, const settings *given)
+{
+    const char *tolerance = settings_option(given, "tolerance");
+    const char *omega = settings_option(given, "omega");
+    const char *cap = settings_option(given, "iterations");
+    self->omega = 1;
+    self->cap = DEFAULT_CAP;
+    if (tolerance) {
+        TRY(parse_real("--tolerance", tolerance, &self->tolerance));
+        REQUIRE(self->tolerance >= 0, CLKIT_BAD_INPUT,
+                "--tolerance is %s, but a residual is never negative: try 1e-10", tolerance);
+    }
+    if (omega) {
+        TRY(parse_real("--omega", omega, &self->omega));
+        REQUIRE(self->omega > 0 && self->omega < 2, CLKIT_BAD_INPUT,
+                "--omega is %s, but only a weight between 0 and 2 can converge: try 1, or 0.67",
+                omega);
+    }
+    return cap ? parse_size("--iterations", cap, 0, INT64_MAX, &self->cap) : CLKIT_OK;
+}
+
+static clkit_status configure(clkit_job *job, void *state)
+{
+    solver *self = state;
+    const char *output = settings_option(&job->settings, "output");
+    TRY(solve_input_configure(&self->input, job));
+    TRY(read_type(self, settings_option(&job->settings, "type")));
+    TRY(read_method_options(self, &job->settings));
+    self->output_path = output ? output : "-";
+    return array_format_of_path(self->output_path, &self->format);
+}
+
+static clkit_status choose_precision(solver *self, clkit_job *job)
+{
+    const clkit_device *device = job->context->device;
+    bool falls_back = self->type == CLKIT_FLOAT64 && !device->fp64;
+    REQUIRE(!falls_back || !settings_option(&job->settings, "type"), CLKIT_UNSUPPORTED,
+            "%s has no double precision (cl_khr_fp64): use --type float32, or --device cpu",
+            device->name);
+    if (falls_back) {
+        self->type = CLKIT_FLOAT32;
+    }
+    if (!settings_option(&job->settings, "tolerance")) {
+        self->tolerance = self->type == CLKIT_FLOAT32 ? FLOAT_TOLERANCE : DOUBLE_TOLERANCE;
+    }
+    if (falls_back) {
+        context_notice(job->context,
+                       "%s has no double precision, so this runs in float32, to a tolerance of %g; "
+                       "--device cpu gives more digits",
+                       device->name, self->tolerance);
+    }
+    return CLKIT_OK;
+}
+
+static clkit_status prepare(clkit_job *job, void *state)
+{
+    solver *self = state;
+    const clkit_device *device = job->context->device;
+    const matrix *a = &self->system.a;
+    TRY(choose_precision(self, job));
+    if (self->input.is_example && self->input.kind == EXAMPLE_DENSE) {
+        uint64_t rows = self->input.example_rows;
+        TRY(device_system_check_fit(device, rows, rows * rows, false, self->type));
+    }
+    TRY(linear_system_read(&self->system, &self->input, job, self->type, self->omega));
+    TRY(device_system_check_fit(device, a->rows, matrix_entries(a), a->starts != NULL, self->type));
+    return clkit_array_new(self->type, 1, &a->rows, &self->x);
+}
+
+static clkit_status plan_method(clkit_job *job, void *state, size_t method)
+{
+    solver *self = state;
+    return sweeper_plan(&self->sweeps, job, &self->system, method == METHOD_TILED);
+}
+
+static const char *remedy_at_cap(const solver *self)
+{
+    const convergence *course = &self->course;
+    double epsilon = self->type == CLKIT_FLOAT32 ? FLT_EPSILON : DBL_EPSILON;
+    if (course->iterations < 2 || course->residual < course->earlier[1]) {
+        return "allow more with --iterations, or raise --tolerance";
+    }
+    return course->residual < sqrt(epsilon)
+               ? "rounding keeps it from falling further, so raise --tolerance"
+               : "it is not falling, so try a smaller --omega or another solver";
+}
+
+static clkit_status require_convergence(const solver *self)
+{
+    const convergence *course = &self->course;
+    REQUIRE(course->ending != DIVERGED, CLKIT_FAILED,
+            "Jacobi's method diverged: after %" PRIu64 " iterations the relative residual is %.3g; "
+            "try a smaller --omega, or reorder the rows to put large entries on the diagonal",
+            course->iterations, course->residual);
+    REQUIRE(course->ending != CAPPED, CLKIT_FAILED,
+            "no convergence in %" PRIu64 " iterations: the relative residual is %.3g, above the "
+            "tolerance of %g; %s",
+            course->iterations, course->residual, course->tolerance, remedy_at_cap(self));
+    return CLKIT_OK;
+}
+
+static clkit_status run(clkit_job *job, void *state)
+{
+    solver *self = state;
+    convergence *course = &self->course;
+    const sink *output = NULL;
+    TRY(job_enter_phase(job, PHASE_FILES));
+    TRY(job_open_output(job, self->output_path, &output));
+
+    *course = convergence_start(self->tolerance, self->cap, self->type);
+    TRY(sweeper_solve(&self->sweeps, course, self->x));
+
+    TRY(job_enter_phase(job, PHASE_FILES));
+    results_add_count(&job->results, "iterations", course->iterations);
+    results_add_real(&job->results, "residual", course->residual);
+    results_add_flag(&job->results, "converged", course->ending == CONVERGED);
+    results_add_count(&job->results, "rows", self->system.a.rows);
+    results_add_count(&job->results, "entries", matrix_entries(&self->system.a));
+    job->report.work = (double)matrix_entries(&self->system.a) * (double)course->judged;
+    job->report.work_unit = "entries";
+    job->demand = job->report.work * (double)matrix_entry_bytes(self->type, self->system.a.starts);
+    TRY(require_convergence(self));
+    results_add_bulk(&job->results, "x", self->x);
+    if (!job->printed.write) {
+        return output->write ? array_write(output, self->format, self->x) : CLKIT_OK;
+    }
+    context_notice(job->context,
+                   "converged in %" PRIu64 " iteration%s, to a relative residual of %.3g",
+                   course->iterations, course->iterations == 1 ? "" : "s", course->residual);
+    return array_write(output, self->format, self->x);
+}
+
+static clkit_status compute_reference(solver *self, clkit_job *job)
+{
+    self->expected_course = convergence_start(self->tolerance, self->cap, self->type);
+    clkit_array_free(self->expected_x);
+    self->expected_x = NULL;
+    TRY(clkit_array_new(self->type, 1, self->x->shape, &self->expected_x));
+    TRY(job_enter_phase(job, PHASE_REFERENCE));
+    TRY(solve_reference(&self->system, job, &self->expected_course, self->expected_x));
+    return job_enter_phase(job, PHASE_FILES);
+}
+
+/* Zero, except on a device that flushes subnormal floats: what it loses can tip later roundings. */
+static double allowed_difference(const solver *self, const clkit_job *job)
+{
+    cl_device_fp_config config = CL_FP_DENORM;
+    clGetDeviceInfo(job->context->device_id, CL_DEVICE_SINGLE_FP_CONFIG, sizeof config, &config,
+                    NULL);
+    return self->type == CLKIT_FLOAT32 && !(config & CL_FP_DENORM) ? 8 * FLT_EPSILON : 0;
+}
+
+static clkit_status compare_solutions(const solver *self, double allowed)
+{
+    double largest = 0;
+    for (size_t row = 0; row < self->x->shape[0]; row++) {
+        largest = fmax(largest, fabs(number_to_real(array_element(self->expected_x, row))));
+    }
+    for (size_t row = 0; row < self->x->shape[0]; row++) {
+        double found = number_to_real(array_element(self->x, row));
+        double wanted = number_to_real(array_element(self->expected_x, row));
+        REQUIRE(fabs(found - wanted) <= allowed * largest, CLKIT_WRONG_RESULT,
+                "x[%zu] is %.17g, but the serial reference has %.17g", row, found, wanted);
+    }
+    return CLKIT_OK;
+}
+
+static clkit_status verify(clkit_job *job, void *state)
+{
+    solver *self = state;
+    const convergence *found = &self->course;
+    const convergence *wanted = &self->expected_course;
+    if (wanted->ending == STILL_GOING) {
+        TRY(compute_reference(self, job));
+    }
+    double allowed = allowed_difference(self, job);
+    REQUIRE(found->iterations == wanted->iterations, CLKIT_WRONG_RESULT,
+            "the run stopped after %" PRIu64 " iterations, but the serial reference after %" PRIu64,
+            found->iterations, wanted->iterations);
+    TRY(compare_solutions(self, allowed));
+    REQUIRE(fabs(found->residual - wanted->residual) <= allowed, CLKIT_WRONG_RESULT,
+            "the residual is %.17g, but the serial reference has %.17g", found->residual,
+            wanted->residual);
+    return CLKIT_OK;
+}
+
+static void release(void *state)
+{
+    solver *self = state;
+    sweeper_release(&self->sweeps);
+    linear_system_release(&self->system);
+    solve_input_release(&self->input);
+    clkit_array_free(self->x);
+    clkit_array_free(self->expected_x);
+}
+
+static const clkit_option OPTIONS[] = {
+    {"tolerance", 0, "E", "stop once |b - Ax| / |b| is at most E; 1e-10, or 1e-5 in float32"},
+    {"iterations", 0, "K", "give up after K iterations; 100000 by default"},
+    {"omega", 0, "W", "the weight of each correction, between 0 and 2; 1 by default"},
+    {"type", 0, "T", "float64 (the default) or float32"},
+    {"triplets", 0, "0|1", "A is a table of row, column and value, counted from 0 or from 1"},
+    {"example", 0, "KIND", "make a system in place of A: dense, grid or ragged"},
+    {"rows", 0, "N", "the size of the example; 1024 by default"},
+    {"output", 'o', "FILE", "write x as .npy, .csv, .txt or .bin"},
+    {NULL},
+};
+
+static const check_case CHECKS[] = {
+    {"--example=dense --rows=5 --omega=0.6 --tolerance=0.01", true},
+    {"--example=ragged --rows=150 --omega=0.7 --tolerance=0.05", true},
+    {"--example=dense --rows=803 --omega=0.7", false},
+    {"--example=ragged --rows=4501 --omega=0.7", false},
+    {NULL},
+};
+
+const workload solve_workload = {
+    .about = {.name = "solve",
+              .arguments = "A [B]",
+              .summary = "Solve Ax = b, dense or sparse, by Jacobi's method",
+              .example = "clkit solve matrix.mtx b.csv",
+              .methods = (const char *const[]){"tiled", "simple", NULL}},
+    .options = OPTIONS,
+    .checks = CHECKS,
+    .bench = {(const char *const[]){"--example=dense --rows=4096 --tolerance=0.1",
+                                    "--example=dense --rows=16384 --tolerance=0.01", NULL},
+              CEILING_READ},
+    .state_size = sizeof(solver),
+    .configure = configure,
+    .prepare = prepare,
+    .plan = plan_method,
+    .run = run,
+    .verify = verify,
+    .release = release,
+};
