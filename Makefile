@@ -1,5 +1,5 @@
-# `make` builds build/clkit and build/libclkit.a; `make test` and `make lint` check them.
-# None installs anything: scripts/bootstrap does that.
+# `make` builds the program and the libraries in build/; `make test` and `make lint` check them.
+# None of these installs a package: scripts/bootstrap does that.
 
 BUILD ?= build
 CFLAGS ?= -O2 -g
@@ -19,7 +19,25 @@ SMALL_LIBRARIES = -Wl,-Bstatic -lcsv -ljansson -lpng -lz -Wl,-Bdynamic
 else
 SMALL_LIBRARIES = -lcsv -ljansson -lpng
 endif
-LIBRARIES = $(SMALL_LIBRARIES) -lOpenCL -lm -pthread
+LIBRARIES = $(SMALL_LIBRARIES) $(SYSTEM_LIBRARIES) -lm -pthread
+
+VERSION := $(shell sed -n 's/.*CLKIT_VERSION "\(.*\)"/\1/p' include/clkit/version.h)
+# Releases only add to the API, so the 1 in the shared library's name stays.
+ifeq ($(shell uname),Darwin)
+SYSTEM_LIBRARIES = -framework OpenCL -liconv
+SHARED_LINK = libclkit.dylib
+SHARED_NAME = libclkit.1.dylib
+SHARED_FILE = libclkit.$(VERSION).dylib
+SHARED_FLAGS = -dynamiclib -install_name "$(LIBDIR)/$(SHARED_NAME)"
+LOCALIZE_HIDDEN = true # Apple's `ld -r` has done it.
+else
+SYSTEM_LIBRARIES = -lOpenCL
+SHARED_LINK = libclkit.so
+SHARED_NAME = libclkit.so.1
+SHARED_FILE = libclkit.so.$(VERSION)
+SHARED_FLAGS = -shared -Wl,-soname,$(SHARED_NAME)
+LOCALIZE_HIDDEN = $(OBJCOPY) --localize-hidden
+endif
 
 KERNELS := $(sort $(shell find cl -name '*.cl'))
 PROGRAM_SOURCES := $(wildcard src/cli/*.c)
@@ -29,7 +47,7 @@ LIBRARY_OBJECTS = $(LIBRARY_SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/embedded_files.o
 
 .PHONY: all clean
 .DELETE_ON_ERROR:
-all: $(BUILD)/clkit
+all: $(BUILD)/clkit $(BUILD)/$(SHARED_FILE) $(BUILD)/clkit.1
 
 $(BUILD)/clkit: $(PROGRAM_OBJECTS) $(BUILD)/libclkit.a
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBRARIES)
@@ -37,8 +55,11 @@ $(BUILD)/clkit: $(PROGRAM_OBJECTS) $(BUILD)/libclkit.a
 # One object with its private names made local, so that they cannot clash with a caller's.
 $(BUILD)/libclkit.a: $(LIBRARY_OBJECTS)
 	$(LD) -r -o $(BUILD)/libclkit.o $^
-	$(OBJCOPY) --localize-hidden $(BUILD)/libclkit.o
+	$(LOCALIZE_HIDDEN) $(BUILD)/libclkit.o
 	$(AR) rcs $@ $(BUILD)/libclkit.o
+
+$(BUILD)/$(SHARED_FILE): $(LIBRARY_OBJECTS)
+	$(CC) $(CFLAGS) $(LDFLAGS) $(SHARED_FLAGS) -o $@ $^ $(filter-out -Wl%,$(LIBRARIES))
 
 $(BUILD)/%.o: %.c
 	@mkdir -p $(@D)
@@ -55,5 +76,5 @@ $(BUILD)/embedded_files.o: $(BUILD)/embedded_files.c
 clean:
 	rm -rf $(BUILD)
 
-include tests/tests.mk tests/lint.mk
+include packaging/install.mk tests/tests.mk tests/lint.mk
 -include $(PROGRAM_OBJECTS:.o=.d) $(LIBRARY_OBJECTS:.o=.d)

@@ -11,11 +11,14 @@ SANITIZED = $(BUILD)/sanitized
 SANITIZED_CFLAGS = -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all \
                    -fno-omit-frame-pointer
 
-.PHONY: test test-programs
+.PHONY: test test-install test-programs
 test: all $(PROBE)
 	$(MAKE) BUILD=$(SANITIZED) CFLAGS='$(SANITIZED_CFLAGS)' test-programs
 	CLKIT_BUILD=$(BUILD) CLKIT_SANITIZED_BUILD=$(SANITIZED) PYTHON=$(PYTHON) \
 	    scripts/run-tests $(TEST_SOURCES:%.c=$(SANITIZED)/%)
+
+test-install:
+	$(PYTHON) -m pytest tests/install/check_install.py
 
 test-programs: $(TEST_PROGRAMS) $(PROBE) $(BUILD)/tests/clkit
 

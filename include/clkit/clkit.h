@@ -15,6 +15,7 @@
 #include <clkit/sources.h>
 #include <clkit/sweep.h>
 #include <clkit/tuning.h>
+#include <clkit/version.h>
 #include <clkit/worker.h>
 #include <clkit/workload.h>
 

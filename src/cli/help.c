@@ -10,7 +10,9 @@ void help_print_overview(FILE *stream, const command *commands, size_t count)
     for (size_t i = 0; i < count; i++) {
         fprintf(stream, "  %-9s %s\n", commands[i].about.name, commands[i].about.summary);
     }
-    fprintf(stream, "\nexample: %s\n`clkit COMMAND --help` lists a command's options.\n",
+    fprintf(stream,
+            "\nexample: %s\n`clkit COMMAND --help` lists a command's options; `clkit --version` "
+            "names the release.\n",
             commands[0].about.example);
 }
 

@@ -69,6 +69,10 @@ static int dispatch(char **words)
     if (strcmp(words[0], CLKIT_WORKER_COMMAND) == 0) {
         return worker_serve(words[1]);
     }
+    if (strcmp(words[0], "--version") == 0) {
+        printf("clkit %s\n", clkit_version());
+        return EXIT_SUCCESS;
+    }
     bool helping = asks_for_help(words[0]);
     const char *name = words[helping];
     if (!name) {

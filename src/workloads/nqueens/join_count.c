@@ -80,7 +80,6 @@ static clkit_status ask_for_less(const clkit_context *context, join *self, uint6
 static clkit_status count_batch(clkit_job *job, join *self, const batch *work, uint64_t *solutions);
 
 /* Each level of this recursion takes a row from the halves, so it is at most ten deep. */
-// NOLINTBEGIN(misc-no-recursion)
 static clkit_status count_in_pieces(clkit_job *job, join *self, const work_unit *whole,
                                     uint32_t top_columns, double units_before, uint64_t *solutions)
 {
@@ -114,7 +113,6 @@ static clkit_status count_batch(clkit_job *job, join *self, const batch *work, u
     }
     return CLKIT_OK;
 }
-// NOLINTEND(misc-no-recursion)
 
 static clkit_status reserve_memory(clkit_context *context, join *self)
 {
