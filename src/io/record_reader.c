@@ -7,7 +7,8 @@
 enum {
     LENIENT = CSV_EMPTY_IS_NULL | CSV_REPALL_NL,
     STRICT = LENIENT | CSV_STRICT,
-    FIELD_GROWTH_BYTES = 1 << 16
+    FIELD_GROWTH_BYTES = 1 << 16,
+    SHORT_FIELD_BYTES = 32
 };
 
 void record_reader_start(record_reader *self, line_reader *lines, char delimiter)
@@ -41,6 +42,18 @@ static bool grow_ends(record_reader *self)
     return true;
 }
 
+/* A copy of fixed size takes no call and no branch on the length, and libcsv's buffer is always
+   long enough for it. */
+static void append_chars(text *to, const char *chars, size_t length)
+{
+    if (length <= SHORT_FIELD_BYTES && to->length + SHORT_FIELD_BYTES < to->capacity) {
+        memcpy(to->chars + to->length, chars, SHORT_FIELD_BYTES);
+        to->length += length;
+    } else {
+        text_append(to, chars, length);
+    }
+}
+
 static void on_field(void *chars, size_t length, void *user)
 {
     record_reader *self = user;
@@ -49,8 +62,8 @@ static void on_field(void *chars, size_t length, void *user)
         (self->count == self->ends_capacity && !grow_ends(self))) {
         return;
     }
-    if (length > 0) {
-        text_append(&self->chars, chars, length);
+    if (chars && length > 0) {
+        append_chars(&self->chars, chars, length);
         self->filled = self->count + 1;
     }
     self->ends[self->count++] = self->chars.length;

@@ -23,7 +23,7 @@ typedef struct record_reader {
     uint64_t line;
     size_t count;  /* Of fields; 0 after the last record. */
     size_t filled; /* The same, without the empty ones at the end. */
-    text chars;
+    text chars;    /* The fields end to end, with no NUL after them. */
     size_t *ends;
     size_t ends_capacity;
 } record_reader;

@@ -61,13 +61,33 @@ static clkit_status put_digits(piece *into, const matrix_shape *shape, size_t in
     return CLKIT_OK;
 }
 
+/* The usual number, of up to nine digits, needs no loop. */
+static clkit_status put_short(piece *into, const matrix_shape *shape, size_t index,
+                              const cell *value)
+{
+    int32_t sign = 1 - 2 * value->negative;
+    if (value->exponent == 0) {
+        return put(into, shape, UNITS_PLANE, index, sign * (int32_t)value->low);
+    }
+    uint64_t scaled = value->low * powers_of_ten[GROUP_DIGITS + value->exponent];
+    TRY(put(into, shape, UNITS_PLANE - 1, index, sign * (int32_t)(scaled % GROUP)));
+    return put(into, shape, UNITS_PLANE, index, sign * (int32_t)(scaled / GROUP));
+}
+
+static bool is_short(const cell *value)
+{
+    return value->high == 0 && value->low < GROUP && value->exponent <= 0 &&
+           value->exponent >= -GROUP_DIGITS;
+}
+
 static clkit_status put_cell(piece *into, const matrix_shape *shape, size_t index,
                              const cell *value)
 {
     switch (value->kind) {
     case CELL_INTEGER:
     case CELL_REAL:
-        return put_digits(into, shape, index, value);
+        return is_short(value) ? put_short(into, shape, index, value)
+                               : put_digits(into, shape, index, value);
     case CELL_INFINITE:
         return put(into, shape, value->negative ? MINUS_INFINITY_PLANE : PLUS_INFINITY_PLANE, index,
                    1);
