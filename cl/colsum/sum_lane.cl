@@ -10,7 +10,7 @@
 total_vector sum_lane(global const CELL *cells, ulong count, ulong length, ulong index,
                       uint batches)
 {
-    total_vector waiting[LEVELS];
+    total_vector waiting[LEVELS] = {0}; /* Left undefined, it crashes PoCL 7's compiler. */
     for (uint batch = 0; batch < batches; batch++, index += BATCH_ROWS * length) {
         total_vector sum = sum_batch(cells, count, length, index);
         uint carries = popcount(batch ^ (batch + 1)) - 1;
