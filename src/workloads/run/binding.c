@@ -37,6 +37,11 @@ static argument *argument_numbered(const run_state *self, const char *name, size
 
 run_buffer *run_buffer_named(const run_state *self, const char *name, size_t length)
 {
+    for (size_t i = 0; i < self->buffer_count; i++) {
+        if (is_same_name(name, length, self->buffers[i].value->name)) {
+            return &self->buffers[i];
+        }
+    }
     for (size_t s = self->stage_count; s-- > 0;) {
         const argument *found = argument_of_stage(&self->stages[s], name, length);
         if (found && found->buffer) {
@@ -124,20 +129,26 @@ static clkit_status check_kind(const argument *of)
     return CLKIT_OK;
 }
 
-static clkit_status share_buffer(argument *of, run_buffer *shared)
+static void attach_buffer(argument *of, run_buffer *attached)
 {
-    element_type declared = {0};
-    bool known = element_of_kernel_type(of->type_name, &declared);
-    REQUIRE(!known || shared->type.opaque ||
-                (declared.scalar == shared->type.scalar && declared.half == shared->type.half),
+    of->buffer = attached;
+    attached->writable |= !of->read_only;
+    attached->constant |= of->space == SPACE_CONSTANT;
+}
+
+/* One kernel may see as float4 what another sees as float, but not as int. */
+static clkit_status share_buffer(run_state *self, argument *of, run_buffer *shared)
+{
+    probed_type declared;
+    TRY(run_declared_type(self, of, &declared));
+    of->type = declared.known ? declared.type : shared->type;
+    REQUIRE(shared->type.opaque ||
+                (of->type.scalar == shared->type.scalar && of->type.half == shared->type.half),
             CLKIT_BAD_INPUT,
             "%s is a buffer of %s, but would share %s, which holds %s: declare both alike",
             of->name, of->type_name, shared->value->word,
             element_describe_lane(&shared->type).chars);
-    of->buffer = shared;
-    of->type = known ? declared : shared->type;
-    shared->writable |= !of->read_only;
-    shared->constant |= of->space == SPACE_CONSTANT;
+    attach_buffer(of, shared);
     return CLKIT_OK;
 }
 
@@ -146,7 +157,7 @@ static clkit_status bind_buffer(run_state *self, argument *of)
     uint64_t streams = 0;
     for (run_buffer *each = self->buffers; each < self->buffers + self->buffer_count; each++) {
         if (each->value == of->value) {
-            return share_buffer(of, each);
+            return share_buffer(self, of, each);
         }
         REQUIRE(strcmp(each->value->name, of->name) != 0, CLKIT_BAD_INPUT,
                 "the buffer %s is made twice, by %s and by %s: kernels share buffers by name, so "
@@ -157,7 +168,8 @@ static clkit_status bind_buffer(run_state *self, argument *of)
     TRY(run_choose_type(self, of));
     run_buffer *made = &self->buffers[self->buffer_count++];
     *made = (run_buffer){of->value, of->type, made, streams};
-    return share_buffer(of, made);
+    attach_buffer(of, made);
+    return CLKIT_OK;
 }
 
 static clkit_status bind_argument(run_state *self, size_t stage_index, argument *of)
@@ -192,7 +204,7 @@ static clkit_status bind_alias(run_state *self, size_t stage_index, argument *of
             "%s: %s is a buffer, and no other is called %s: write %s=zeros:N, fill:7:N, range:1:N, "
             "random:N or @FILE",
             value->word, of->name, value->chars, of->name);
-    return share_buffer(of, shared);
+    return share_buffer(self, of, shared);
 }
 
 static clkit_status for_each_argument(run_state *self,
@@ -223,12 +235,30 @@ static clkit_status find_original(const run_state *self, run_buffer *copy)
     return CLKIT_OK;
 }
 
+/* An argument may be called L, but in an expression that is always the group size. */
+static void mention_hidden_arguments(const run_state *self)
+{
+    const given *end = self->values + self->value_count;
+    for (const given *scalar = self->values; scalar < end; scalar++) {
+        bool hidden = scalar->recipe.kind == RECIPE_NONE && !scalar->uses;
+        unsigned size = hidden ? size_of_name(scalar->name, strlen(scalar->name)) : 0;
+        for (const given *user = self->values; user < end; user++) {
+            if (user->uses & size) {
+                context_notice(self->job->context,
+                               "in %s, %s means the launch's size, not the argument %s", user->word,
+                               scalar->name, scalar->word);
+            }
+        }
+    }
+}
+
 clkit_status run_bind_values(run_state *self)
 {
     REQUIRE_MEMORY(self->buffers = run_allocate(self, self->value_count, sizeof *self->buffers));
     TRY(match_values(self));
     TRY(for_each_argument(self, bind_argument));
     TRY(for_each_argument(self, bind_alias));
+    mention_hidden_arguments(self);
     for (size_t i = 0; i < self->buffer_count; i++) {
         TRY(find_original(self, &self->buffers[i]));
     }

@@ -55,8 +55,9 @@ static phrase describe_tolerances(const expectation *self)
 static clkit_status check_total(const run_state *state, expectation *self, quantity found)
 {
     const reading *of = self->reading;
-    REQUIRE(self->count == 1, CLKIT_BAD_INPUT, "%s: that is %zu values, but %s is one number",
-            of->what, self->count, of->name);
+    REQUIRE(self->count == 1, CLKIT_BAD_INPUT,
+            "%s: that is %zu values, but %s is one number: give one", of->what, self->count,
+            of->name);
     quantity expected = expected_at(self, 0);
     bool whole = quantity_is_integer(found) && floor(expected.real) == expected.real;
     choose_tolerances(state, whole ? 0 : REAL_TOLERANCE, self);
@@ -98,8 +99,9 @@ static clkit_status check_elements(const run_state *state, expectation *self)
     const reading *of = self->reading;
     const element_type *type = &of->buffer->type;
     size_t count = clkit_array_count(of->buffer->final);
-    REQUIRE(self->count == count || (self->typed && self->count == 1), CLKIT_WRONG_RESULT,
-            "%s: that is %zu values, but %s holds %zu", of->what, self->count, of->name, count);
+    REQUIRE(self->count == count || (self->typed && self->count == 1), CLKIT_BAD_INPUT,
+            "%s: that is %zu values, but %s holds %zu: give as many, or one for all", of->what,
+            self->count, of->name, count);
     double usual = type->half ? HALF_TOLERANCE : type_is_float(type->scalar) ? REAL_TOLERANCE : 0;
     choose_tolerances(state, usual, self);
     size_t wrong = 0;

@@ -85,7 +85,7 @@ static clkit_status refuse_syntax(parser *self, const char *expected)
     const char *advice = "write it like 12, 0.5, 2^20 or ceil(N/L)*L";
     if (*self->at == ',') {
         advice = self->in_shape ? "join dimensions with x, as in 64x8; lists are for `clkit sweep`"
-                                : "write one number, with a point for decimals and no separators";
+                                : "write one number, such as 1000.5; lists are for `clkit sweep`";
     }
     return FAIL(CLKIT_BAD_INPUT, "%s: \"%s\" stands where %s belongs: %s", what, self->at, expected,
                 advice);

@@ -40,10 +40,8 @@ static void append_blank(const argument *missing, text *into)
                                          [SPACE_GLOBAL] = "zeros:LENGTH",
                                          [SPACE_CONSTANT] = "@FILE",
                                          [SPACE_LOCAL] = "local:L"};
-    bool known = element_of_kernel_type(missing->type_name, &(element_type){0});
     bool input = missing->space == SPACE_GLOBAL && missing->read_only;
-    text_printf(into, " %s%s=%s", missing->name, known ? "" : ":TYPE",
-                input ? "random:LENGTH" : blanks[missing->space]);
+    text_printf(into, " %s=%s", missing->name, input ? "random:LENGTH" : blanks[missing->space]);
 }
 
 static clkit_status refuse(text *message)
@@ -92,7 +90,8 @@ clkit_status run_refuse_count(const stage *of, size_t given_count)
 {
     text message = {0};
     signature_describe(of, &message);
-    text_printf(&message, " takes %zu values, but was given %zu: give one for each, in order:",
+    text_printf(&message,
+                " takes %zu values, but was given %zu: give one for each, in order, or by name:",
                 of->argument_count, given_count);
     for (size_t i = 0; i < of->argument_count; i++) {
         append_blank(&of->arguments[i], &message);

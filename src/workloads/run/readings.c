@@ -150,7 +150,11 @@ static clkit_status read_swaps_and_change(run_state *self)
             REQUIRE_MEMORY(of->swaps =
                                run_allocate(self, self->job->settings.count, sizeof *of->swaps));
         }
-        TRY(read_pair(self, "--swap", at.value, &of->swaps[of->swap_count++]));
+        buffer_pair *pair = &of->swaps[of->swap_count++];
+        TRY(read_pair(self, "--swap", at.value, pair));
+        /* Each takes the other's place in turn. */
+        pair->first->writable = pair->second->writable |= pair->first->writable;
+        pair->first->constant = pair->second->constant |= pair->first->constant;
         self->change_stage = at.stage;
     }
     const char *change = settings_option(&self->job->settings, "change");

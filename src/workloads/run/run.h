@@ -5,6 +5,7 @@
 #include "core/program.h"
 #include "workloads/run/contents.h"
 #include "workloads/run/guarded.h"
+#include "workloads/run/type_probe.h"
 
 /* A value on the command line. */
 typedef struct given {
@@ -148,6 +149,7 @@ void signature_describe(const stage *of, text *into);
 
 /* binding.c, argument_type.c and mistakes.c */
 clkit_status run_bind_values(run_state *self);
+clkit_status run_declared_type(run_state *self, const argument *of, probed_type *declared);
 clkit_status run_choose_type(run_state *self, argument *of);
 /* By an argument's name, or as arg0, arg1 and so on; NULL if there is none. */
 run_buffer *run_buffer_named(const run_state *self, const char *name, size_t length);

@@ -6,6 +6,9 @@
 #include <inttypes.h>
 #include <string.h>
 
+/* About what a GPU's compute unit holds at once. */
+enum { RESIDENT_WORK_ITEMS = 2048 };
+
 typedef struct size_option {
     const char *flag;
     const char *chars; /* NULL if it is left to clkit. */
@@ -73,12 +76,12 @@ static clkit_status count_dimensions(sizing *self)
     return CLKIT_OK;
 }
 
-/* 2048 work-items for each compute unit, which is about what a GPU's holds at once. */
 static extent device_full(const sizing *self)
 {
-    uint64_t units = max_u64(self->state->job->context->device->compute_units, 1);
+    uint64_t items =
+        RESIDENT_WORK_ITEMS * max_u64(self->state->job->context->device->compute_units, 1);
     const extent shapes[] = {
-        {1, {2048 * units, 1, 1}}, {2, {256, 8 * units, 1}}, {3, {64, 8, 4 * units}}};
+        {1, {items, 1, 1}}, {2, {256, items / 256, 1}}, {3, {64, 8, items / 512}}};
     return shapes[self->work.dimensions - 1];
 }
 
@@ -93,6 +96,14 @@ static clkit_status pick(sizing *self, const scope *asked, bool exact)
     memcpy(request->local, asked->local.along, sizeof request->local);
     memcpy(request->groups, asked->groups.along, sizeof request->groups);
     text_release(&self->stage->explanation);
+    if (self->follows_buffers) {
+        text_printf(&self->stage->explanation, "With no -G, G is %s, %s.\n",
+                    extent_describe(items).chars, self->default_reason.chars);
+    } else if (!asked->global.dimensions && !asked->groups.dimensions) {
+        text_printf(&self->stage->explanation,
+                    "G is auto, so the work is taken to be %d items for each compute unit.\n",
+                    RESIDENT_WORK_ITEMS);
+    }
     return geometry_choose(self->state->job->context->device, &self->stage->kernel->limits,
                            &self->work, request, &self->stage->sizes, &self->stage->explanation);
 }

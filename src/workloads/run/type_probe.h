@@ -1,0 +1,18 @@
+/* Drivers give a typedef's name but not what it stands for, so the compiler is asked. */
+#ifndef WORKLOADS_RUN_TYPE_PROBE_H
+#define WORKLOADS_RUN_TYPE_PROBE_H
+
+#include "core/context.h"
+#include "workloads/run/element.h"
+
+typedef struct probed_type {
+    uint64_t bytes; /* 0 where the compiler would not say, as for void. */
+    bool known;     /* It stands for a scalar or a vector, which is then in `type`. */
+    element_type type;
+} probed_type;
+
+/* `source`, built with `options`, must declare the type. */
+clkit_status type_probe(clkit_context *context, const char *source, const char *options,
+                        const char *type_name, probed_type *found);
+
+#endif
