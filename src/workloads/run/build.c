@@ -94,8 +94,29 @@ static clkit_status compile(run_state *self, program **built)
     return pass_on_warnings(self, *built);
 }
 
-/* "a, b, c" */
-static clkit_status list_kernels(run_state *self, const program *built, const char **names)
+typedef struct kernel_list {
+    char **names; /* As the driver has them. */
+    size_t count;
+    const char *shown; /* "a, b, c" */
+} kernel_list;
+
+static clkit_status split_names(run_state *self, char *joined, size_t most, kernel_list *list)
+{
+    REQUIRE_MEMORY(list->names = run_allocate(self, most, sizeof *list->names));
+    text shown = {0};
+    char *rest = NULL;
+    for (char *name = strtok_r(joined, ";", &rest); name && list->count < most;
+         name = strtok_r(NULL, ";", &rest)) {
+        text_printf(&shown, "%s%s", list->count ? ", " : "", name_as_written(name));
+        list->names[list->count++] = name;
+    }
+    list->shown = shown.chars ? run_keep(self, "%s", shown.chars) : NULL;
+    text_release(&shown);
+    REQUIRE_MEMORY(list->shown);
+    return CLKIT_OK;
+}
+
+static clkit_status list_kernels(run_state *self, const program *built, kernel_list *list)
 {
     size_t count = 0;
     size_t bytes = 0;
@@ -107,53 +128,38 @@ static clkit_status list_kernels(run_state *self, const program *built, const ch
     TRY(cl_check(clGetProgramInfo(built->handle, CL_PROGRAM_KERNEL_NAMES, 0, NULL, &bytes),
                  "list the kernels"));
     char *joined = run_allocate(self, bytes + 1, 1);
-    char *listed = run_allocate(self, bytes + 1, 2);
-    REQUIRE_MEMORY(joined && listed);
+    REQUIRE_MEMORY(joined);
     TRY(cl_check(clGetProgramInfo(built->handle, CL_PROGRAM_KERNEL_NAMES, bytes, joined, NULL),
                  "list the kernels"));
-    *names = listed;
-    for (; *joined; joined++) {
-        if (*joined != ';') {
-            *listed++ = *joined;
-        } else if (joined[1]) {
-            listed = stpcpy(listed, ", ");
+    return split_names(self, joined, count, list);
+}
+
+static clkit_status find_kernel(run_state *self, program *built, const kernel_list *list, stage *of)
+{
+    REQUIRE(of->kernel_name || list->count == 1, CLKIT_BAD_INPUT,
+            "%s holds several kernels (%s): choose one with --kernel NAME", self->path,
+            list->shown);
+    of->kernel_name = of->kernel_name ? of->kernel_name : list->shown;
+    for (size_t i = 0; i < list->count; i++) {
+        if (strcmp(name_as_written(list->names[i]), of->kernel_name) == 0) {
+            TRY(program_get_kernel(built, list->names[i], &of->kernel));
+            TRY(source_dimensions_read(self->source.chars, of->kernel_name, &of->dimensions_read));
+            return run_read_signature(self, of);
         }
     }
-    return CLKIT_OK;
-}
-
-static bool is_listed(const char *names, const char *name)
-{
-    while (*names && !is_same_name(names, strcspn(names, ","), name)) {
-        names += strcspn(names, ",");
-        names += strspn(names, ", ");
-    }
-    return *names != '\0';
-}
-
-static clkit_status find_kernel(run_state *self, program *built, const char *names, stage *of)
-{
-    if (!of->kernel_name) {
-        REQUIRE(!strchr(names, ','), CLKIT_BAD_INPUT,
-                "%s holds several kernels (%s): choose one with --kernel NAME", self->path, names);
-        of->kernel_name = names;
-    }
-    REQUIRE(is_listed(names, of->kernel_name), CLKIT_BAD_INPUT,
-            "%s has no kernel called \"%s\": choose from %s", self->path, of->kernel_name, names);
-    TRY(program_get_kernel(built, of->kernel_name, &of->kernel));
-    TRY(source_dimensions_read(self->source.chars, of->kernel_name, &of->dimensions_read));
-    return run_read_signature(self, of);
+    return FAIL(CLKIT_BAD_INPUT, "%s has no kernel called \"%s\": choose from %s", self->path,
+                of->kernel_name, list->shown);
 }
 
 clkit_status run_build(run_state *self)
 {
     program *built = NULL;
-    const char *names = NULL;
+    kernel_list list = {0};
     TRY(compile(self, &built));
-    TRY(list_kernels(self, built, &names));
+    TRY(list_kernels(self, built, &list));
     self->prints = source_mentions(self->source.chars, "printf");
     for (size_t i = 0; i < self->stage_count; i++) {
-        TRY(find_kernel(self, built, names, &self->stages[i]));
+        TRY(find_kernel(self, built, &list, &self->stages[i]));
     }
     return CLKIT_OK;
 }

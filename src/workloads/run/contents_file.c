@@ -118,7 +118,8 @@ clkit_status contents_read_file(const contents_maker *maker, contents *made)
     const clkit_array *array = NULL;
     clkit_array *owned = NULL;
     TRY(contents_open_file(maker->job, path, maker->type, &array, &owned));
-    bool from_text = owned && !path_is_binary(path) && !has_extension(path, ".npy");
+    bool from_text =
+        !job_bound_array(maker->job, path) && !path_is_binary(path) && !has_extension(path, ".npy");
     clkit_status status = take_array(maker, array, from_text, made);
     clkit_array_free(owned);
     return status;

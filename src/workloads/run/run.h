@@ -144,6 +144,8 @@ clkit_status run_read_command(run_state *self);
 
 /* build.c and signature.c */
 clkit_status run_build(run_state *self);
+/* PoCL puts _cl_ before any name that a built-in function has too, such as `step` or `length`. */
+const char *name_as_written(const char *name);
 clkit_status run_read_signature(run_state *self, stage *of);
 void signature_describe(const stage *of, text *into);
 
@@ -177,7 +179,7 @@ clkit_status run_check_guards(run_state *self);
 clkit_status run_fetch(run_state *self, run_buffer *of);
 
 /* launch.c */
-clkit_status run_launch(run_state *self);
+clkit_status run_launch(run_state *state);
 
 /* outputs.c and expect.c */
 clkit_status run_open_files(run_state *self);

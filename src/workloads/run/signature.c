@@ -37,6 +37,12 @@ static address_space space_of(cl_kernel_arg_address_qualifier qualifier)
     }
 }
 
+const char *name_as_written(const char *name)
+{
+    static const char prefix[] = "_cl_";
+    return strncmp(name, prefix, strlen(prefix)) == 0 ? name + strlen(prefix) : name;
+}
+
 static void drop_star(char *type_name)
 {
     size_t length = strlen(type_name);
@@ -68,7 +74,7 @@ static clkit_status read_argument(run_state *self, const stage *of, cl_uint inde
             "in a global buffer",
             of->kernel_name, type_name, name);
     drop_star(type_name);
-    *read = (argument){name, type_name, space_of(address)};
+    *read = (argument){name_as_written(name), name_as_written(type_name), space_of(address)};
     read->read_only = read->space == SPACE_CONSTANT || (qualifiers & CL_KERNEL_ARG_TYPE_CONST);
     return CLKIT_OK;
 }

@@ -179,6 +179,21 @@ static clkit_status measure_local_memory(sizing *self, uint64_t *fixed, uint64_t
     return CLKIT_OK;
 }
 
+/* An L*L that is far too large says little about a smaller L, so no turn more than halves it. */
+static uint64_t soften_need(const sizing *self, uint64_t per_item, uint64_t fixed)
+{
+    const kernel_limits *limits = &self->stage->kernel->limits;
+    uint64_t size = geometry_group_size(&self->stage->sizes);
+    uint64_t available = self->state->job->context->device->local_memory_bytes;
+    bool pinned = self->local.chars || (self->global.chars && self->groups.chars) ||
+                  limits->required_local[0];
+    fixed += limits->local_memory_bytes;
+    if (pinned || size == 1 || fixed >= available) {
+        return per_item;
+    }
+    return min_u64(per_item, (available - fixed) / (size / 2 + 1) + 1);
+}
+
 /* Local memory may be any expression in L, so the picker is told what the last L would need, until
    it picks one that needs no more. */
 static clkit_status pick_within_local_memory(sizing *self)
@@ -194,7 +209,8 @@ static clkit_status pick_within_local_memory(sizing *self)
             return CLKIT_OK;
         }
         work->local_bytes_per_group = max_u64(work->local_bytes_per_group, fixed);
-        work->local_bytes_per_item = max_u64(work->local_bytes_per_item, per_item);
+        work->local_bytes_per_item =
+            max_u64(work->local_bytes_per_item, soften_need(self, per_item, fixed));
     }
 }
 
