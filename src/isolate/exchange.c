@@ -9,7 +9,8 @@
 #include <stdio.h>
 
 static const double TICK_SECONDS = 0.1;
-static const double DYING_SECONDS = 2; /* Between a worker's last word and its exit. */
+static const double SUSPENDED_SECONDS = 1; /* A tick this long was Ctrl-Z, which stops both. */
+static const double DYING_SECONDS = 2;     /* Between a worker's last word and its exit. */
 /* Planning makes the data and warms the kernels up, which only a hang stretches this far. */
 static const double PLANNING_SECONDS = 120;
 
@@ -171,12 +172,16 @@ static clkit_status follow(exchange *self)
     clkit_status status = send_request(self) ? CLKIT_OK : CLKIT_CRASHED;
     wire message = {0};
     while (status == CLKIT_OK && !self->answered) {
-        if (await_message(self)) {
+        double start = seconds_now();
+        bool has_message = await_message(self);
+        double waited = seconds_now() - start;
+        self->deadline += waited > SUSPENDED_SECONDS ? waited : 0;
+        if (has_message) {
             bool received = wire_receive(&message, self->worker->process.channel);
             status = received ? hear(self, &message) : CLKIT_CRASHED;
         }
         ask_whether_cancelled(self);
-        if (status == CLKIT_OK && !self->answered && seconds_now() >= self->deadline) {
+        if (!has_message && seconds_now() >= self->deadline) {
             status = CLKIT_TIMED_OUT;
         }
     }

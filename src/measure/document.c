@@ -11,7 +11,7 @@ static const char METHOD[] =
     "Each configuration was warmed up and then repeated, in shuffled rounds, from freshly reset "
     "data. Time is the median wall time of the computation, without compiling or transfers; spread "
     "is the interquartile range as a share of it. A configuration ties with the best if the 95% "
-    "intervals of their medians overlap, or if it is within 2%.";
+    "intervals of their medians overlap and it is within 25%, or if it is within 2%.";
 static const char FIGURES[] = "Speed-up is the baseline's time over this time; \"with transfers\" "
                               "adds each side's transfers. "
                               "Efficiency is the speed-up over G, counting each work-item as a "

@@ -32,7 +32,7 @@ static void find_sizes(heat_map *self)
 {
     const layout *grid = self->grid;
     self->roomy = grid->column_count <= MOST_ROOMY_COLUMNS && grid->row_count <= MOST_ROOMY_ROWS;
-    self->cell_width = self->roomy ? 64 : 46;
+    self->cell_width = self->roomy ? 72 : 49;
     self->cell_height = self->roomy ? 38 : 22;
     for (size_t i = 0; i < grid->column_count; i++) {
         self->cell_width =
@@ -63,11 +63,12 @@ static void draw_cell(const heat_map *self, const trial *each, double x, double 
         svg_label(self->out, middle, y + self->cell_height - 7, "middle small",
                   word_seconds(trial_seconds(each)).chars);
     }
+    double inset = self->roomy ? 8 : 4.5;
     if (each->entry.best) {
-        svg_star(self->out, x + (self->roomy ? 9 : 6), y + (self->roomy ? 9 : 6), 6, "best");
+        svg_star(self->out, x + inset + 1, y + inset + 1, self->roomy ? 6.5 : 5, "best");
     } else if (each->tied) {
-        text_printf(self->out, "<circle class=\"best\" cx=\"%.1f\" cy=\"%.1f\" r=\"2.5\"/>", x + 6,
-                    y + 6);
+        text_printf(self->out, "<circle class=\"best\" cx=\"%.1f\" cy=\"%.1f\" r=\"2.5\"/>",
+                    x + inset, y + inset);
     }
     if (each->automatic) {
         text_printf(

@@ -65,6 +65,7 @@ static void find_ranges(chart *self)
         self->most_y = fmax(self->most_y, self->points[i]->entry.speedup);
     }
     self->logarithmic = self->most_y > LINEAR_RANGE * self->least_y;
+    self->most_y = self->most_y > 0.5 ? fmax(self->most_y, 1) : self->most_y;
     self->least_y /= 1.4;
     self->most_y *= self->logarithmic ? 1.4 : 1.1;
 }
@@ -84,6 +85,11 @@ static void draw_tick(const chart *self, double speedup)
     svg_label(self->out, LEFT - 6, place_y(self, speedup) + 4, "end", label.chars);
 }
 
+static bool shows_baseline(const chart *self)
+{
+    return self->most_y >= 1 && (!self->logarithmic || self->least_y <= 1);
+}
+
 static void draw_y_axis(const chart *self)
 {
     double step = round_step(self->most_y);
@@ -97,7 +103,7 @@ static void draw_y_axis(const chart *self)
             draw_tick(self, speedup);
         }
     }
-    if (self->most_y >= 1 && (!self->logarithmic || self->least_y <= 1)) {
+    if (shows_baseline(self)) {
         draw_level(self, 1, "baseline");
     }
     svg_upright_label(self->out, 13, TOP + self->height / 2, "speed-up");
@@ -106,7 +112,9 @@ static void draw_y_axis(const chart *self)
 static void draw_x_axis(const chart *self)
 {
     double bottom = TOP + self->height;
-    double free_from = 0;
+    double widest =
+        label_width(word_size(extent_flat((uint64_t)exp2(fmin(self->most_x, 63)))).chars);
+    int stride = (int)ceil((widest + 6) / (place_x(self, 1) - place_x(self, 0)));
     bool has_power = floor(self->most_x) >= ceil(self->least_x);
     int last = has_power ? (int)fmin(floor(self->most_x), 63) : 0;
     for (int i = has_power ? (int)ceil(self->least_x) : 0; i <= last; i++) {
@@ -114,9 +122,8 @@ static void draw_x_axis(const chart *self)
         phrase label = word_size(extent_flat((uint64_t)round(exp2(exponent))));
         double x = place_x(self, exponent);
         text_printf(self->out, "<path class=\"rule\" d=\"M%.1f %.1fV%.1f\"/>", x, TOP, bottom);
-        if (x - label_width(label.chars) / 2 >= free_from) {
+        if (i % stride == 0) {
             svg_label(self->out, x, bottom + 17, "middle", label.chars);
-            free_from = x + label_width(label.chars) / 2 + 10;
         }
     }
     text_printf(self->out, "<path class=\"frame\" d=\"M%.1f %.1fV%.1fh%.1f\"/>", LEFT, TOP, bottom,
@@ -227,9 +234,12 @@ static void draw(chart *self)
     draw_x_axis(self);
     draw_lines(self, lines);
     draw_marks(self);
-    figure_close(self->out, self->grid->column_count <= MOST_NARROW_LINES
-                                ? "The dashed line is the baseline. Whiskers show the spread."
-                                : "The dashed line is the baseline.");
+    text caption = {0};
+    text_printf(&caption, "%s%s%s", shows_baseline(self) ? "The dashed line is the baseline. " : "",
+                self->grid->column_count <= MOST_NARROW_LINES ? "Whiskers show the spread. " : "",
+                self->logarithmic ? "Both axes are logarithmic." : "");
+    figure_close(self->out, caption.chars ? caption.chars : "");
+    text_release(&caption);
 }
 
 void plot_speedup(text *out, const layout *grid)

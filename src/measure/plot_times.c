@@ -41,7 +41,7 @@ static void add_series(bars *self, const series *of)
             automatic = each->automatic ? each : automatic;
         }
     }
-    add_bar(self, fastest == of->problem->best ? "best" : "its best", fastest);
+    add_bar(self, fastest == of->problem->best ? "best" : "fastest", fastest);
     if (automatic != fastest && of->problem->series_count <= (MOST_BARS - 1) / 2) {
         add_bar(self, "automatic", automatic);
     }

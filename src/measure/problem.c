@@ -6,6 +6,7 @@
 #include <string.h>
 
 static const double FIRST_PASS_SHARE = 0.6; /* Of the time allowed, for a grid of our own making. */
+static const double SHARE_AFTER_HANG = 0.25;
 enum {
     SLOWDOWN_AHEAD = 4, /* Two runs, each perhaps twice as slow as the slowest so far. */
     SAME_COMPILE_ERRORS = 3
@@ -198,6 +199,11 @@ static clkit_status start_series(series *self, double deadline)
     TRY(grid_add_automatic(self, &automatic));
     TRY(trial_start(automatic, 0));
     TRY(grid_add_others(self, automatic));
+    if (automatic->status == TRIAL_TIMEOUT) { /* One hang must not use up the others' time. */
+        deadline =
+            fmax(deadline, seconds_now() + self->problem->allowed_seconds * SHARE_AFTER_HANG /
+                                               (double)self->problem->series_count);
+    }
     clkit_status status = start_others(self, automatic, deadline);
     fold_in_automatic(self, automatic);
     return status;

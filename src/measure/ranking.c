@@ -4,6 +4,8 @@
 #include "core/arithmetic.h"
 #include <math.h>
 
+static const double NOISY_SPREAD = 0.2;
+
 const char *trial_status_name(trial_status status)
 {
     static const char *const names[] = {
@@ -77,6 +79,23 @@ static void fill_entry(trial *self)
     }
 }
 
+static void note_noise(problem *self)
+{
+    size_t right = 0;
+    size_t noisy = 0;
+    FOR_EACH_TRIAL(each, self)
+    {
+        right += trial_is_right(each);
+        noisy += trial_is_right(each) && samples_spread(&each->compute) > NOISY_SPREAD;
+    }
+    if (4 * noisy > right) {
+        problem_note(self,
+                     "%zu of %zu times have a spread above %.0f%%, so the ranking is uncertain: "
+                     "close other programs, or measure a larger problem.",
+                     noisy, right, 100 * NOISY_SPREAD);
+    }
+}
+
 void problem_rank(problem *self)
 {
     if (self->check == CHECK_CONSISTENT && !problem_has_compared(self)) {
@@ -87,6 +106,7 @@ void problem_rank(problem *self)
         problem_note(self, "The best is a kernel that was wrong at other sizes. If a race made it "
                            "so, it was right here only by luck.");
     }
+    note_noise(self);
     FOR_EACH_TRIAL(each, self)
     {
         each->tied = trial_is_right(each) && samples_tie(&self->best->compute, &each->compute);

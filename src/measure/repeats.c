@@ -61,19 +61,29 @@ static bool is_unsettled(const trial *self, const trial *best)
            (self->status == TRIAL_OK && count < MOST_OF_OTHERS && uncertainty > OTHER_UNCERTAINTY);
 }
 
-static bool can_repeat(const rounds *self, const trial *each)
+/* Whatever the overhead, a leader must hold its place for a few more rounds: the fastest of many
+   short series is usually just the luckiest. */
+static size_t most_samples(const rounds *self, const trial *each, const trial *best)
+{
+    if (!overhead_is_high(self)) {
+        return MAX_SAMPLES;
+    }
+    return each == best || each == self->problem->baseline.trial ? LEAST_OF_CONTENDERS
+                                                                 : LEAST_SAMPLES;
+}
+
+static bool can_repeat(const rounds *self, const trial *each, const trial *best)
 {
     double spent = (double)(each->compute.count + 1) * trial_seconds(each);
     return (each->status == TRIAL_OK || each->status == TRIAL_WRONG) &&
-           each->compute.count < (overhead_is_high(self) ? LEAST_SAMPLES : MAX_SAMPLES) &&
+           each->compute.count < most_samples(self, each, best) &&
            seconds_now() + trial_seconds(each) < self->deadline &&
            !(each->only_baseline && spent > BASELINE_SHARE * self->problem->allowed_seconds);
 }
 
 /* The contenders go on together while any is unsettled, so that all see the same conditions. */
-static size_t gather_due(rounds *self, const series *like)
+static size_t gather_due(rounds *self, const series *like, const trial *best)
 {
-    const trial *best = problem_fastest(self->problem, like);
     bool contest_is_open = false;
     FOR_EACH_TRIAL(each, self->problem)
     {
@@ -83,7 +93,7 @@ static size_t gather_due(rounds *self, const series *like)
     size_t count = 0;
     FOR_EACH_TRIAL(each, self->problem)
     {
-        if (series_share_data(each->series, like) && can_repeat(self, each) &&
+        if (series_share_data(each->series, like) && can_repeat(self, each, best) &&
             (is_unsettled(each, best) || (contest_is_open && is_contender(each, best)))) {
             size_t place = (size_t)rand_r(&self->seed) % (count + 1);
             self->due[count++] = self->due[place];
@@ -95,10 +105,11 @@ static size_t gather_due(rounds *self, const series *like)
 
 static clkit_status run_round(rounds *self, const series *like, size_t *repeated)
 {
-    size_t count = gather_due(self, like);
+    const trial *best = problem_fastest(self->problem, like);
+    size_t count = gather_due(self, like, best);
     for (size_t i = 0; i < count; i++) {
         trial *each = self->due[i];
-        if (!can_repeat(self, each)) {
+        if (!can_repeat(self, each, best)) {
             continue;
         }
         if (!series_share_data(like->station->loaded, like)) {

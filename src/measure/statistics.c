@@ -6,6 +6,8 @@
 static const double NOTCH = 1.57;
 /* Medians wander by this much from one sweep to the next, however steady each sweep is. */
 static const double LEAST_DIFFERENCE = 0.02;
+/* Past this, wide intervals show a disturbed measurement, not a tie. */
+static const double WIDEST_TIE = 0.25;
 static const double ASSUMED_UNCERTAINTY = 0.05; /* Of a time taken only once or twice. */
 
 void samples_add(samples *self, double value)
@@ -57,5 +59,5 @@ bool samples_tie(const samples *best, const samples *other)
     bool apart =
         best->count >= 3 && other->count >= 3 && other->sorted[0] > best->sorted[best->count - 1];
     return gap <= LEAST_DIFFERENCE * samples_median(best) ||
-           (!apart && gap <= margin(best) + margin(other));
+           (!apart && gap <= fmin(margin(best) + margin(other), WIDEST_TIE * samples_median(best)));
 }

@@ -12,6 +12,8 @@ static const double LEAST_LIMIT_SECONDS = 10;
 static const double LIMIT_OVER_SLOWEST = 10;
 
 static const double REFERENCE_SHARE = 1.0 / 3; /* Of the time allowed. */
+/* Workloads warm their kernels up themselves, so a first run this long can serve as a time. */
+static const double LONG_RUN_SECONDS = 1;
 static const double CHEAP_CHECK_SECONDS = 1e-3;
 
 clkit_status trial_add(series *to, size_t size_index, trial **added)
@@ -287,8 +289,10 @@ clkit_status trial_start(trial *self, double limit)
 {
     REQUIRE(!sweep_cancelled(self->series->problem->sweep), CLKIT_INTERRUPTED, "interrupted");
     self->status = TRIAL_OK;
-    clkit_status status = record(self, launch_without_slow_reference(self, limit), true, false);
-    if (status == CLKIT_OK && !has_stopped(self)) {
+    clkit_status status = launch_without_slow_reference(self, limit);
+    bool is_long = self->series->station->job->report.compute_seconds >= LONG_RUN_SECONDS;
+    status = record(self, status, true, is_long);
+    if (status == CLKIT_OK && !has_stopped(self) && !is_long) {
         status = repeat(self, true, 2 * limit);
     }
     if (status != CLKIT_OK && self->status == TRIAL_OK) {

@@ -22,9 +22,6 @@ static phrase word_number(double value, const char *suffix)
 
 phrase word_seconds(double seconds)
 {
-    if (seconds > 0 && seconds < 0.9995e-3) {
-        return word_number(1e6 * seconds, " us");
-    }
     return seconds < 0.9995 ? word_number(1e3 * seconds, " ms") : word_number(seconds, " s");
 }
 

@@ -1,5 +1,6 @@
 """Broken copies of a built-in kernel, and a look at the processes that clkit leaves."""
 
+import contextlib
 import time
 from pathlib import Path
 
@@ -29,6 +30,17 @@ def workers_in(folder):
         except OSError:
             continue
     return found
+
+
+def is_spinning(folder):
+    """Whether one of the driver's threads has used more processor time than compiling takes."""
+    for worker in workers_in(folder):
+        for task in Path(f"/proc/{worker}/task").glob("*/stat"):
+            with contextlib.suppress(OSError):
+                ticks = int(task.read_text().rsplit(")", 1)[1].split()[11])
+                if task.parent.name != str(worker) and ticks > 150:
+                    return True
+    return False
 
 
 def wait_until(condition, seconds=60):

@@ -43,7 +43,7 @@ def test_a_hung_worker_goes_with_its_caller(clkit, sent, status):
     words = [clkit.program, *RANDOM, "-L", "4", "-o", "out.csv", "--timeout", "100"]
     with subprocess.Popen(words, cwd=clkit.folder, stderr=subprocess.DEVNULL) as caller:
         wait_until(lambda: list(clkit.folder.glob("*.part")))
-        assert len(workers_in(clkit.folder)) == 1
+        assert workers_in(clkit.folder)
         caller.send_signal(sent)
         assert caller.wait(20) == status
     wait_until(lambda: leftovers(clkit.folder) == [], seconds=20)

@@ -1,0 +1,218 @@
+"""clkit sweep: what it checks, what it survives, and what it reports."""
+
+import csv
+import json
+import os
+import signal
+import subprocess
+from html.parser import HTMLParser
+from pathlib import Path
+
+import pytest
+from faulty import is_spinning, leftovers, wait_until
+
+KERNELS = Path(__file__).with_name("swept.cl")
+VALUES = ("values=range:1:64", "n=64", "total=zeros:1")
+SUM = ("sweep", "run", KERNELS, *VALUES, "--budget", "2")
+FAULTY = (*SUM, "--kernel", "faulty", "-G", 64, "-L", "2..8", "--expect", "total=2080")
+RANDOM = ("sweep", "random", 4096, "--method", "simple", "--budget", "2")
+
+
+def by_local(report):
+    return {run["local"][0]: run for run in report["runs"]}
+
+
+def test_a_built_in_is_verified_and_measured_against_its_reference(clkit):
+    report = clkit.json(*RANDOM, "-L", "2,4,2^20", "--groups", "1..2", "--budget", 20)
+    assert report["format_version"] == 1
+    assert report["baseline"]["kind"] == "reference"
+    assert report["problems"][0]["check"] == "verified"
+    assert sum(run["auto"] for run in report["runs"]) == 1
+    listed = [run for run in report["runs"] if not run["auto"]]
+    sizes = [(run["global"][0], run["local"][0]) for run in listed]
+    assert sizes == [(2, 2), (4, 2), (4, 4), (8, 4), (2**20, 2**20), (2**21, 2**20)]
+    for run in listed[4:]:
+        assert (run["status"], run["seconds"], run["speedup"]) == ("illegal", None, None)
+        assert "CL_DEVICE_MAX_WORK" in run["reason"] or "CL_KERNEL_WORK" in run["reason"]
+    for run in listed[:4]:
+        assert run["status"] == "ok" and "reason" not in run
+        assert run["repeats"] >= 3 and run["spread"] >= 0
+        assert run["result"]["count"] == 4096
+        assert run["speedup"] == pytest.approx(report["baseline"]["seconds"] / run["seconds"])
+        assert run["speedup_with_transfers"] < run["speedup"]
+        assert run["efficiency"] == pytest.approx(run["speedup"] / run["global"][0])
+        busy = min(run["groups"], run["device"]["compute_units"])
+        assert run["speedup_per_compute_unit"] == pytest.approx(run["speedup"] / busy)
+    fastest = min(run["seconds"] for run in report["runs"] if run["status"] == "ok")
+    assert report["best"]["seconds"] == fastest and report["best"]["tied"]
+
+
+def test_the_default_grid_follows_the_device_and_the_users_g(clkit):
+    tiny = {"POCL_MAX_WORK_GROUP_SIZE": "4"}
+    runs = clkit.json(*RANDOM, "--budget", 30, env=tiny)["runs"]
+    assert {run["status"] for run in runs} == {"ok"}
+    assert {run["local"][0] for run in runs} == {1, 4}
+    assert len({run["groups"] for run in runs}) >= 6
+    words = (*SUM, "--kernel", "one_each", "-G", 66, "--budget", 30)
+    runs = clkit.json(*words, env=tiny)["runs"]
+    assert [(run["global"], run["local"]) for run in runs] == [([66], [n]) for n in (1, 2, 3)]
+    assert sum(run["auto"] for run in runs) == 1
+
+
+@pytest.mark.parametrize(
+    ("fault", "status", "words"),
+    [(1, "wrong", "2080 was expected"), (2, "timeout", "timed out"), (3, "crashed", "crashed")],
+)
+def test_a_failure_is_recorded_and_the_sweep_goes_on(clkit, fault, status, words):
+    report = clkit.json(*FAULTY, "-D", f"FAULT={fault}", "--timeout", 3, "-o", "r.md", status=1)
+    runs = by_local(report)
+    assert (runs[2]["status"], runs[4]["status"], runs[8]["status"]) == ("ok", status, "ok")
+    assert words in runs[4]["reason"]
+    assert runs[4]["speedup"] is None and not runs[4]["tied"]
+    assert (runs[4]["seconds"] is not None) == (status == "wrong")
+    assert report["best"]["local"] != [4]
+    assert (report["baseline"]["global"], report["baseline"]["local"]) == ([1], [1])
+    assert words in (clkit.folder / "r.md").read_text()
+    assert leftovers(clkit.folder) == []
+
+
+@pytest.mark.skipif(len(os.sched_getaffinity(0)) < 2, reason="a race needs two cores")
+def test_the_racy_lab_is_caught(clkit):
+    lab = Path(__file__).parents[2] / "cl/labs/primes.cl"
+    values = ("values=range:1:2^18", "n=2^18", "count=zeros:1", "--expect", "count=23000")
+    sizes = ("-L", 256, "--groups", "16..64", "--baseline", "1s", "--budget", 2)
+    report = clkit.json(
+        "sweep", "run", lab, "--kernel", "count_racy,count_atomic", *values, *sizes, status=1
+    )
+    assert {run["kernel"] for run in report["runs"] if run["status"] != "ok"} == {"count_racy"}
+
+
+def test_ctrl_c_writes_what_is_finished(clkit):
+    words = (*FAULTY, "-D", "FAULT=2", "--timeout", 100, "-o", "r.json")
+    command = [clkit.program, *map(str, words)]
+    with subprocess.Popen(command, cwd=clkit.folder, stdout=subprocess.PIPE, text=True) as sweep:
+        wait_until(lambda: is_spinning(clkit.folder))
+        sweep.send_signal(signal.SIGINT)
+        assert "interrupted" in sweep.communicate(timeout=20)[0]
+    assert sweep.returncode == 130
+    report = json.loads((clkit.folder / "r.json").read_text())
+    assert report["interrupted"]
+    assert by_local(report)[2]["status"] == "ok" and 4 not in by_local(report)
+    assert leftovers(clkit.folder) == []
+
+
+def test_agreement_is_only_consistent_and_disagreement_has_no_winner(clkit):
+    words = (*SUM, "--kernel", "one_each", "-L", 2)
+    report = clkit.json(*words, "-G", "64,128")
+    assert report["problems"][0]["check"] == "consistent"
+    assert (report["baseline"]["kind"], report["baseline"]["global"]) == ("smallest", [64])
+    assert report["runs"][0]["kernel"] == "one_each"
+
+    done = clkit(*words, "-G", "32..128", "--save-tuning", "-o", "r.json", status=1)
+    report = json.loads((clkit.folder / "r.json").read_text())
+    assert report["best"] is None and report["problems"][0]["check"] == "inconsistent"
+    assert all(run["speedup"] is None for run in report["runs"])
+    for cause in ("a race", "G too small", "float rounding"):
+        assert cause in done.stdout
+    assert "no tuning was saved" in done.stderr
+
+
+def test_sums_agree_within_a_tolerance_and_nothing_to_compare_is_said(clkit):
+    words = ("sweep", "run", KERNELS, "--kernel", "partial", "n=9999", "sums=zeros:G", "-L", 1)
+    words = (*words, "-G", "16,64", "--budget", 1)
+    assert clkit.json(*words, "--sum", "sums")["problems"][0]["check"] == "consistent"
+    assert clkit.json(*words, "--sum", "sums", "--rtol", 0, status=1)["best"] is None
+    report = clkit.json(*words)
+    assert report["problems"][0]["check"] == "unchecked"
+    assert report["baseline"]["kind"] == "smallest"
+
+
+def test_each_problem_size_has_its_expectation_baseline_and_best(clkit):
+    words = ("sweep", "run", KERNELS, "--kernel", "one_each,faulty", "--let", "N=2^5,2^6")
+    words = (*words, "values=range:1:N", "n=N", "total=zeros:1", "-G", "32,64", "-L", 2)
+    report = clkit.json(*words, "--expect", "total=528,2080", "--budget", 2, status=1)
+    wrong = [run for run in report["runs"] if run["status"] != "ok"]
+    assert [(run["kernel"], run["variables"], run["global"]) for run in wrong] == [
+        ("one_each", {"N": 64}, [32])
+    ]
+    assert [best["variables"]["N"] for best in report["best"]] == [32, 64]
+    assert [(base["kernel"], base["global"]) for base in report["baseline"]] == [
+        ("faulty", [1])
+    ] * 2
+    for run in report["runs"]:
+        if run["status"] == "ok":
+            base = report["baseline"][run["problem"]]
+            assert run["speedup"] == pytest.approx(base["seconds"] / run["seconds"])
+
+
+def test_baselines_and_devices_can_be_named(clkit):
+    words = (*RANDOM, "-G", 8, "-L", "2,4")
+    report = clkit.json(*words, "--baseline", "11.5s")
+    assert report["best"]["speedup"] == pytest.approx(11.5 / report["best"]["seconds"])
+    assert by_local(clkit.json(*words, "--baseline", "8,4"))[4]["speedup"] == 1
+    assert clkit.json(*words, "--baseline", "2,2")["baseline"]["global"] == [2]
+    assert clkit.json(*words, "--baseline", "cpu")["baseline"]["kind"] == "cpu"
+    two = {"POCL_DEVICES": "pthread basic"}
+    runs = clkit.json(*RANDOM, "-G", 8, "-L", 2, "--device", "0,1", env=two)["runs"]
+    assert [run["device"]["index"] for run in runs] == [0, 1]
+
+
+class Page(HTMLParser):
+    def __init__(self, markup):
+        super().__init__()
+        self.tags, self.attributes, self.text = set(), set(), ""
+        self.feed(markup)
+
+    def handle_starttag(self, tag, attributes):
+        self.tags.add(tag)
+        self.attributes.update(name for name, _ in attributes)
+
+    def handle_data(self, data):
+        self.text += data
+
+
+def test_reports_hold_every_run_and_keep_users_text_as_text(clkit):
+    nasty = """=<img src=x onerror='1'>&amp;|"a,b\""""
+    files = [word for name in ("r.html", "r.csv", "r.md", "r.JSON") for word in ("-o", name)]
+    done = clkit(*FAULTY, "-D", "FAULT=4", "-D", f"NOTE={nasty},plain", *files)
+    assert "chatter" not in done.stdout + done.stderr
+    assert "L=2" in done.stdout and "L=8" in done.stdout and "Baseline" in done.stdout
+    runs = json.loads((clkit.folder / "r.JSON").read_text())["runs"]
+
+    page = Page((clkit.folder / "r.html").read_text())
+    assert "svg" in page.tags and not page.tags & {"img", "script", "link"}
+    assert not page.attributes & {"src", "href", "onerror"}
+    assert f"NOTE={nasty}" in page.text and runs[0]["device"]["name"] in page.text
+    assert "nan" not in page.text.split()
+
+    with (clkit.folder / "r.csv").open(newline="") as file:
+        rows = list(csv.DictReader(file, strict=True))
+    assert {row["NOTE"] for row in rows} == {f"'{nasty}", "plain"}
+    assert [float(row["seconds"]) for row in rows] == pytest.approx([r["seconds"] for r in runs])
+    prose = [line for line in (clkit.folder / "r.md").open() if not line.startswith("    ")]
+    assert "<img" not in "".join(prose)
+
+
+@pytest.mark.parametrize(
+    ("words", "status", "said"),
+    [
+        ((), 2, "needs a command"),
+        (("nqeens", 8), 2, "nqueens"),
+        (("random", 8, "-L", "64..32"), 2, "range"),
+        (("random", 8, "-L", "2,,4"), 2, "empty item"),
+        (("random", 8, "-L", "2,many"), 2, "many"),
+        (("random", 8, "--method", "simple,fast"), 2, "fast"),
+        (("random", 8, "--baseline", "64"), 2, "G,L"),
+        (("random", 8, "-o", "r.npy"), 2, ".html"),
+        (("random", 8, "-o", "no/r.html"), 2, "folder"),
+        (("random", 8, "--device", "cpu,no such"), 3, "no such"),
+        (("random", "many"), 2, "SHAPE"),
+        (("colsum", "-"), 2, "save it to a file"),
+        (("run", KERNELS, "--kernel", "faulty", "-L", "2,4"), 2, "values"),
+        (("run", KERNELS, "--baseline", "reference"), 2, "no serial reference"),
+        (("run", KERNELS, "--let", "N=1,2", "--expect", "a=1,2,3"), 2, "3 values for 2"),
+        (("run", KERNELS, "--kernel", "faulty", *VALUES, "-G", 7, "-L", 2), 1, "could run"),
+    ],
+)
+def test_mistakes_are_named(clkit, words, status, said):
+    assert said in clkit("sweep", *words, status=status).stderr
