@@ -17,7 +17,7 @@ COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) -fvisibility=hidden -fPIC -MMD -MP $(CPP
 ifdef STATIC
 SMALL_LIBRARIES = -Wl,-Bstatic -lcsv -ljansson -lpng -lz -Wl,-Bdynamic
 else
-SMALL_LIBRARIES = -lcsv -ljansson -lpng
+SMALL_LIBRARIES = -lcsv -ljansson -lpng -lz
 endif
 LIBRARIES = $(SMALL_LIBRARIES) $(SYSTEM_LIBRARIES) -lm -pthread
 
@@ -39,18 +39,30 @@ SHARED_FLAGS = -shared -Wl,-soname,$(SHARED_NAME)
 LOCALIZE_HIDDEN = $(OBJCOPY) --localize-hidden
 endif
 
+# clkit-mpi is built where Open MPI's wrapper is found; `make MPICC=false` leaves it out.
+MPICC ?= mpicc
+MPI_CFLAGS := $(addprefix -isystem ,$(shell $(MPICC) --showme:incdirs 2>/dev/null))
+MPI_LIBRARIES := $(shell $(MPICC) --showme:link 2>/dev/null)
+MPI_PROGRAM = $(if $(MPI_LIBRARIES),$(BUILD)/clkit-mpi)
+
 KERNELS := $(sort $(shell find cl -name '*.cl'))
 PROGRAM_SOURCES := $(wildcard src/cli/*.c)
-LIBRARY_SOURCES := $(filter-out $(PROGRAM_SOURCES),$(sort $(shell find src -name '*.c')))
+MPI_SOURCES := $(wildcard src/mpi/*.c)
+LIBRARY_SOURCES := $(filter-out src/cli/% src/mpi/%,$(sort $(shell find src -name '*.c')))
 PROGRAM_OBJECTS = $(PROGRAM_SOURCES:%.c=$(BUILD)/%.o)
+MPI_OBJECTS = $(MPI_SOURCES:%.c=$(BUILD)/%.o)
 LIBRARY_OBJECTS = $(LIBRARY_SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/embedded_files.o
 
 .PHONY: all clean
 .DELETE_ON_ERROR:
-all: $(BUILD)/clkit $(BUILD)/$(SHARED_FILE) $(BUILD)/clkit.1
+all: $(BUILD)/clkit $(BUILD)/$(SHARED_FILE) $(BUILD)/clkit.1 $(MPI_PROGRAM)
 
 $(BUILD)/clkit: $(PROGRAM_OBJECTS) $(BUILD)/libclkit.a
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBRARIES)
+
+$(MPI_OBJECTS): CPPFLAGS += $(MPI_CFLAGS)
+$(BUILD)/clkit-mpi: $(MPI_OBJECTS) $(filter-out %/main.o,$(PROGRAM_OBJECTS)) $(BUILD)/libclkit.a
+	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBRARIES) $(MPI_LIBRARIES)
 
 # One object with its private names made local, so that they cannot clash with a caller's.
 $(BUILD)/libclkit.a: $(LIBRARY_OBJECTS)
@@ -77,4 +89,4 @@ clean:
 	rm -rf $(BUILD)
 
 include packaging/install.mk tests/tests.mk tests/lint.mk
--include $(PROGRAM_OBJECTS:.o=.d) $(LIBRARY_OBJECTS:.o=.d)
+-include $(PROGRAM_OBJECTS:.o=.d) $(MPI_OBJECTS:.o=.d) $(LIBRARY_OBJECTS:.o=.d)

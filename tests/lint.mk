@@ -31,4 +31,4 @@ lint-warnings:
 
 # Without carets, clang does not count aloud the warnings that it hides in system headers.
 $(TIDY_TARGETS): lint-tidy/%:
-	clang-tidy --quiet $* -- $(LANGUAGE) $(WARNINGS) $(TEST_FLAGS) -fno-caret-diagnostics
+	clang-tidy --quiet $* -- $(LANGUAGE) $(WARNINGS) $(TEST_FLAGS) $(MPI_CFLAGS) -fno-caret-diagnostics

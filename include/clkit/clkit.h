@@ -5,6 +5,7 @@
 #include <clkit/array.h>
 #include <clkit/bench.h>
 #include <clkit/check.h>
+#include <clkit/checkpoint.h>
 #include <clkit/context.h>
 #include <clkit/device.h>
 #include <clkit/error.h>
@@ -14,6 +15,7 @@
 #include <clkit/report.h>
 #include <clkit/sources.h>
 #include <clkit/sweep.h>
+#include <clkit/team.h>
 #include <clkit/tuning.h>
 #include <clkit/version.h>
 #include <clkit/worker.h>

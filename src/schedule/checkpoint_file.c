@@ -1,0 +1,164 @@
+/* The lock is on the file itself, so it ends with the process and leaves nothing behind. Each new
+   version is locked before it is renamed into place. */
+#include "schedule/checkpoint_file.h"
+
+#include "io/output_file.h"
+#include <errno.h>
+#include <fcntl.h>
+#include <libgen.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+/* Without O_NONBLOCK, opening a pipe would wait for its other end. */
+enum { OPEN_FLAGS = O_CLOEXEC | O_NONBLOCK };
+
+static clkit_status refuse_in_use(const char *path)
+{
+    return FAIL(CLKIT_BAD_INPUT,
+                "%s is in use by a running count: stop that one, or name another file", path);
+}
+
+static clkit_status refuse_closed(const char *path)
+{
+    return FAIL(CLKIT_BAD_INPUT, "cannot open the checkpoint %s (%s): check its name and rights",
+                path, strerror(errno));
+}
+
+/* Some clusters' file systems have no locks; there, `was_replaced` finds a second count. */
+static bool take_lock(int descriptor)
+{
+    return flock(descriptor, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK;
+}
+
+static bool was_replaced(const checkpoint_file *self)
+{
+    struct stat named;
+    struct stat held;
+    return stat(self->path, &named) == 0 &&
+           (self->locked < 0 || fstat(self->locked, &held) != 0 || named.st_ino != held.st_ino ||
+            named.st_dev != held.st_dev);
+}
+
+/* Makes the rename outlast a power cut, where the file system can sync a folder. */
+static void sync_folder(const char *path)
+{
+    char *resolved = realpath(path, NULL);
+    int folder = resolved ? open(dirname(resolved), O_RDONLY | O_CLOEXEC) : -1;
+    if (folder >= 0) {
+        fsync(folder);
+        close(folder);
+    }
+    free(resolved);
+}
+
+static clkit_status fill_and_lock(output_file *file, const count_record *record, int *locked)
+{
+    const sink *output = output_file_sink(file);
+    const char *temporary = output_file_temporary(file);
+    REQUIRE(temporary, CLKIT_BAD_INPUT, "%s is a stream: a checkpoint is a plain file",
+            output->name);
+    *locked = open(temporary, O_RDWR | OPEN_FLAGS);
+    if (*locked < 0) {
+        return sink_failure(output->name, errno);
+    }
+    take_lock(*locked);
+    char *chars = NULL;
+    TRY(record_new_text(record, &chars));
+    clkit_status status = sink_printf(output, "%s\n", chars);
+    free(chars);
+    return status;
+}
+
+static clkit_status write_version(checkpoint_file *self, const count_record *record)
+{
+    output_file *file = NULL;
+    TRY(output_file_open(self->path, &file));
+    checkpoint_file next = {self->path, -1};
+    clkit_status status = fill_and_lock(file, record, &next.locked);
+    if (status == CLKIT_OK) {
+        status = output_file_commit(file);
+    } else {
+        output_file_discard(file);
+    }
+    if (status != CLKIT_OK) {
+        checkpoint_close(&next);
+        return status;
+    }
+    checkpoint_close(self);
+    *self = next;
+    sync_folder(self->path);
+    return CLKIT_OK;
+}
+
+clkit_status checkpoint_save(checkpoint_file *self, const count_record *record)
+{
+    REQUIRE(!was_replaced(self), CLKIT_BAD_INPUT,
+            "%s was replaced while this count ran, so it is left alone: give each count a file of "
+            "its own",
+            self->path);
+    return write_version(self, record) == CLKIT_OK ? CLKIT_OK : CLKIT_FAILED;
+}
+
+/* Takes over `found`. */
+static clkit_status adopt(count_record *record, count_record *found, const char *path)
+{
+    clkit_status status = record_match(found, path, record, "this count");
+    if (status == CLKIT_OK && (found->shard != record->shard || found->shards != record->shards)) {
+        status = FAIL(CLKIT_BAD_INPUT, "%s is for %s, but this is %s: give each a file of its own",
+                      path, describe_shard(found).chars, describe_shard(record).chars);
+    }
+    if (status == CLKIT_OK) {
+        *record = *found;
+    } else {
+        unit_set_release(&found->finished);
+    }
+    return status;
+}
+
+clkit_status checkpoint_open(checkpoint_file *self, const char *path, count_record *record)
+{
+    *self = (checkpoint_file){path, open(path, O_RDWR | OPEN_FLAGS)};
+    if (self->locked < 0) {
+        return errno == ENOENT ? write_version(self, record) : refuse_closed(path);
+    }
+    if (!take_lock(self->locked) || was_replaced(self)) {
+        return refuse_in_use(path);
+    }
+    count_record found;
+    TRY(record_read(self->locked, path, &found));
+    TRY(adopt(record, &found, path));
+    /* Better to learn now than after hours that the folder cannot be written. */
+    return record_units_left(record) > 0 ? write_version(self, record) : CLKIT_OK;
+}
+
+void checkpoint_close(checkpoint_file *self)
+{
+    if (self->locked >= 0) {
+        close(self->locked);
+        self->locked = -1;
+    }
+}
+
+clkit_status checkpoint_read(const char *path, count_record *record)
+{
+    int descriptor = open(path, O_RDONLY | OPEN_FLAGS);
+    if (descriptor < 0) {
+        return refuse_closed(path);
+    }
+    clkit_status status = record_read(descriptor, path, record);
+    close(descriptor);
+    return status;
+}
+
+clkit_status checkpoint_peek(const char *path, count_record *record)
+{
+    if (access(path, F_OK) != 0 && errno == ENOENT) {
+        return CLKIT_OK;
+    }
+    count_record found;
+    TRY(checkpoint_read(path, &found));
+    return adopt(record, &found, path);
+}

@@ -1,0 +1,24 @@
+/* A checkpoint on disk: replaced atomically, synced, and locked while a count uses it. */
+#ifndef SCHEDULE_CHECKPOINT_FILE_H
+#define SCHEDULE_CHECKPOINT_FILE_H
+
+#include "schedule/record.h"
+
+typedef struct checkpoint_file {
+    const char *path;
+    int locked; /* A descriptor of the latest version of the file, or -1. */
+} checkpoint_file;
+
+/* `record` says what is counted, and has nothing finished. This locks the file and adds its
+   progress to `record`, or else makes the file. Close it whatever the outcome. */
+clkit_status checkpoint_open(checkpoint_file *self, const char *path, count_record *record);
+/* CLKIT_FAILED is a failed write, which may pass; CLKIT_BAD_INPUT, another count's file. */
+clkit_status checkpoint_save(checkpoint_file *self, const count_record *record);
+void checkpoint_close(checkpoint_file *self);
+
+/* These only read, so the file may be in use. The first takes whichever count it finds; the
+   second is as checkpoint_open, and does nothing if there is no file. */
+clkit_status checkpoint_read(const char *path, count_record *record);
+clkit_status checkpoint_peek(const char *path, count_record *record);
+
+#endif
