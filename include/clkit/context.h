@@ -8,7 +8,8 @@
 typedef struct clkit_context_options {
     size_t struct_size;
     /* "gpu", "cpu", an index or part of a name. NULL means $CLKIT_DEVICE, else the strongest GPU,
-       else the CPU with a notice. */
+       else the CPU with a notice. "all", or a list with commas, has nqueens share its count among
+       them; the context's own device is then the strongest, or the first listed. */
     const char *device;
     /* A folder whose .cl files replace the embedded ones. */
     const char *kernel_dir;

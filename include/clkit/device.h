@@ -38,6 +38,10 @@ CLKIT_API void clkit_device_list_free(clkit_device_list *list);
 CLKIT_API size_t clkit_device_list_count(const clkit_device_list *list);
 /* NULL past the end. */
 CLKIT_API const clkit_device *clkit_device_list_get(const clkit_device_list *list, size_t index);
+/* A device for one of several processes on a machine, which are numbered from 0. They take turns
+   at the devices that `choice`, as in clkit_context_options, describes: with NULL, the GPUs. */
+CLKIT_API clkit_status clkit_device_list_pick(const clkit_device_list *list, const char *choice,
+                                              size_t node_rank, size_t *index);
 /* The list as `clkit devices --json` prints it. The caller passes *json to free(). */
 CLKIT_API clkit_status clkit_device_list_new_json(const clkit_device_list *list, char **json);
 

@@ -9,16 +9,11 @@
 
 static clkit_status choose_device(clkit_context *context, const char *choice)
 {
-    if (!choice) {
-        choice = getenv("CLKIT_DEVICE");
-    }
-    if (choice && *choice == '\0') {
-        choice = NULL;
-    }
+    choice = device_choice(choice);
     TRY(clkit_device_list_new(&context->devices));
-    size_t index = 0;
-    TRY(device_select(clkit_device_list_get(context->devices, 0),
-                      clkit_device_list_count(context->devices), choice, &index));
+    TRY(device_select_set(clkit_device_list_get(context->devices, 0),
+                          clkit_device_list_count(context->devices), choice, &context->device_set));
+    size_t index = context->device_set.indices[0];
     context->device = clkit_device_list_get(context->devices, index);
     context->device_id = device_list_id(context->devices, index);
     if (!choice && !device_is_gpu(context->device)) {

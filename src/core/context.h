@@ -2,6 +2,7 @@
 #ifndef CORE_CONTEXT_H
 #define CORE_CONTEXT_H
 
+#include "core/device.h"
 #include "core/error.h"
 #include "core/observer.h"
 #include "core/stopwatch.h"
@@ -13,6 +14,7 @@ struct clkit_context {
     unsigned references;
     clkit_device_list *devices;
     const clkit_device *device;
+    device_set device_set; /* The first is `device`; a workload that shares work opens the rest. */
     cl_device_id device_id;
     cl_context handle;
     cl_command_queue queue; /* In order. */

@@ -61,6 +61,12 @@ static bool is_index(const char *choice)
     return digits > 0 && digits <= 2 && choice[digits] == '\0';
 }
 
+bool device_is_alternative(const clkit_device *device, const clkit_device *chosen,
+                           const char *choice)
+{
+    return !(choice && is_index(choice)) && matches(device, choice) && rank(device) == rank(chosen);
+}
+
 clkit_status device_select(const clkit_device *devices, size_t count, const char *choice,
                            size_t *index)
 {

@@ -116,6 +116,8 @@ static clkit_status run_elsewhere(clkit_worker *self, clkit_job *job,
     REQUIRE(!job->arrays && !taken.consume, CLKIT_BAD_INPUT,
             "bound arrays and `consume` cannot reach another process: use files, or a worker with "
             "no `program`");
+    REQUIRE(!job->team, CLKIT_BAD_INPUT,
+            "a team cannot reach another process: use a worker with no `program`");
     return worker_exchange(self, job, &taken);
 }
 

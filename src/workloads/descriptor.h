@@ -39,6 +39,7 @@ typedef struct workload {
     const check_case *checks;    /* Ends with NULL words. */
     bench_plan bench;            /* Optional. */
     size_t state_size;
+    bool shares_work;     /* It can use several devices, and a team. */
     bool reads_own_sizes; /* `plan` parses -G, -L and --groups, and fills job->request. */
 
     /* Reads and checks the arguments and options. There is no device yet. */

@@ -109,6 +109,14 @@ clkit_status clkit_job_bind_array(clkit_job *job, const char *name, const clkit_
     return CLKIT_OK;
 }
 
+clkit_status clkit_job_set_team(clkit_job *job, clkit_team *team)
+{
+    REQUIRE(!team || job->workload->shares_work, CLKIT_BAD_INPUT,
+            "%s cannot share its work among ranks: run it with clkit", job->workload->about.name);
+    job->team = team;
+    return CLKIT_OK;
+}
+
 const clkit_array *job_bound_array(const clkit_job *job, const char *path)
 {
     for (const bound_array *bound = job->arrays; bound; bound = bound->next) {

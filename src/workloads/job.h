@@ -9,6 +9,7 @@
 #include "workloads/results.h"
 #include "workloads/settings.h"
 #include <clkit/report.h>
+#include <clkit/team.h>
 
 enum { MAX_JOB_OUTPUTS = 32 };
 
@@ -25,6 +26,7 @@ struct clkit_job {
     size_request request;   /* The user's -G, -L and --groups. */
     bool cpu_variant;       /* Use the kernels shaped for a CPU, where a method has two. */
     bool verifying;         /* `verify` will follow this run. */
+    clkit_team *team;       /* The processes that share the run, or NULL. */
     clkit_run_options callbacks;
     sink printed; /* The command's stdout; its `write` is NULL if nobody listens. */
 

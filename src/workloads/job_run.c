@@ -160,6 +160,9 @@ static clkit_status begin(clkit_job *job, clkit_context *context, const clkit_ru
     job->callbacks = (clkit_run_options)CLKIT_RUN_OPTIONS;
     TRY(options_take(&job->callbacks, options));
     TRY(clkit_job_validate(job));
+    REQUIRE(!context->device_set.several || job->workload->shares_work, CLKIT_BAD_INPUT,
+            "%s runs on one device, but several were named: choose one from `clkit devices`",
+            job->workload->about.name);
     if (!job->context) {
         context_retain(context);
         job->context = context;

@@ -2,6 +2,7 @@
 #include "core/parse.h"
 #include "workloads/nqueens/join.h"
 #include "workloads/nqueens/listing.h"
+#include "workloads/nqueens/long_count.h"
 #include <inttypes.h>
 
 enum { METHOD_JOIN, METHOD_BACKTRACK };
@@ -20,6 +21,7 @@ typedef struct nqueens_state {
     search backtrack;
     search symmetric;
     listing listing;
+    long_count long_count;
     uint64_t solutions;
     board_tally reference;
     uint64_t reference_limit; /* Where `reference` stopped; 0 until it is known. */
@@ -43,6 +45,7 @@ static clkit_status configure(clkit_job *job, void *state)
     request->limit = UINT64_MAX;
     TRY(read_count(given, "--limit", &request->limit));
     TRY(read_count(given, "--buffer", &request->room));
+    TRY(long_request_read(job, &((nqueens_state *)state)->long_count.request));
     return board_format_configure(given, &request->format);
 }
 
@@ -66,6 +69,9 @@ static clkit_status plan_count(clkit_job *job, nqueens_state *self)
             n, JOIN_MAX_N);
     TRY(self->method == METHOD_JOIN ? join_plan(job, n, &self->join)
                                     : search_plan(&self->backtrack, job, n, SEARCH_COUNT));
+    if (long_request_cause(job)) {
+        TRY(join_devices_plan(&self->long_count.devices, job, n, self->join));
+    }
     return needs_symmetric_boards(self) ? search_plan(&self->symmetric, job, n, SEARCH_HALF_TURN)
                                         : CLKIT_OK;
 }
@@ -89,6 +95,10 @@ static clkit_status plan(clkit_job *job, void *state, size_t method)
             "the serial reference would take hours or far more at N=%u: leave --verify out, or "
             "use it with N up to %d",
             request->n, HOPELESS_REFERENCE_N - 1);
+    if (long_request_cause(job)) {
+        TRY(long_request_check(&self->long_count.request, job, lists_boards(job),
+                               method == METHOD_JOIN));
+    }
     self->method = method;
     return lists_boards(job) ? plan_list(job, self) : plan_count(job, self);
 }
@@ -111,14 +121,21 @@ static clkit_status count_classes(clkit_job *job, nqueens_state *self)
 
 static clkit_status count(clkit_job *job, nqueens_state *self)
 {
-    TRY(self->method == METHOD_JOIN ? join_count(job, self->join, &self->solutions)
-                                    : search_count(&self->backtrack, job, &self->solutions));
+    if (long_request_cause(job)) {
+        TRY(long_count_run(&self->long_count, job, self->request.n, &self->solutions));
+    } else {
+        TRY(self->method == METHOD_JOIN ? join_count(job, self->join, &self->solutions)
+                                        : search_count(&self->backtrack, job, &self->solutions));
+    }
     return needs_symmetric_boards(self) ? count_classes(job, self) : CLKIT_OK;
 }
 
 static clkit_status run(clkit_job *job, void *state)
 {
     nqueens_state *self = state;
+    if (!long_count_is_whole(&self->long_count, job)) {
+        return long_count_run(&self->long_count, job, self->request.n, &self->solutions);
+    }
     if (lists_boards(job)) {
         TRY(listing_run(&self->listing, job));
         self->solutions = self->listing.count;
@@ -127,8 +144,10 @@ static clkit_status run(clkit_job *job, void *state)
     }
     results_add_count(&job->results, "n", self->request.n);
     results_add_count(&job->results, "solutions", self->solutions);
-    job->report.work = (double)self->solutions;
-    job->report.work_unit = "solutions";
+    if (!long_request_cause(job)) {
+        job->report.work = (double)self->solutions;
+        job->report.work_unit = "solutions";
+    }
     TRY(job_enter_phase(job, PHASE_FILES));
     return listing_is_asked_for(&job->settings)
                ? CLKIT_OK
@@ -191,6 +210,7 @@ static clkit_status verify(clkit_job *job, void *state)
 static void release(void *state)
 {
     nqueens_state *self = state;
+    long_count_release(&self->long_count);
     join_free(self->join);
     search_release(&self->backtrack);
     search_release(&self->symmetric);
@@ -204,6 +224,10 @@ static const clkit_option options[] = {
     {"format", 0, "NAME", "prints them as rows (the default), board, csv or binary"},
     {"limit", 0, "K", "prints at most K boards; N may then be up to 32"},
     {"buffer", 0, "K", "the device pauses once it holds K boards; picked if left out"},
+    {"checkpoint", 0, "FILE", "saves the count's progress there; the same command resumes"},
+    {"checkpoint-interval", 0, "S", "the seconds between saves; 5 if left out"},
+    {"shard", 0, "I/K", "counts part I of K, from 0; `clkit merge` totals their checkpoints"},
+    {"estimate", 0, NULL, "predicts the time of the count from a sample of a few seconds"},
     {NULL, 0, NULL, NULL}};
 
 static const check_case checks[] = {{"8 --unique", true, NULL},
@@ -221,6 +245,7 @@ const workload nqueens_workload = {
     .options = options,
     .checks = checks,
     .state_size = sizeof(nqueens_state),
+    .shares_work = true,
     .configure = configure,
     .plan = plan,
     .run = run,

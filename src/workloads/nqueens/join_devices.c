@@ -1,0 +1,107 @@
+#include "workloads/nqueens/join_devices.h"
+
+#include <stdio.h>
+#include <string.h>
+
+static clkit_status count_range(void *user, unit_range range, progress_listener listener,
+                                uint64_t *total)
+{
+    join_device *device = user;
+    device->job->callbacks.progress = listener.hear;
+    device->job->callbacks.user = listener.user;
+    clkit_status status =
+        join_count_units(device->job, device->join, range.first, range_size(range), total);
+    if (status != CLKIT_OK) {
+        queue_abandon(device->job->context);
+    }
+    return status;
+}
+
+static clkit_status open_context(const clkit_job *parent, size_t position, clkit_context **context)
+{
+    if (position == 0) {
+        context_retain(*context = parent->context);
+        return CLKIT_OK;
+    }
+    phrase index;
+    snprintf(index.chars, sizeof index.chars, "%zu", parent->context->device_set.indices[position]);
+    clkit_context_options options = CLKIT_CONTEXT_OPTIONS;
+    options.device = index.chars;
+    options.kernel_dir = parent->context->kernel_dir;
+    return clkit_context_new(&options, context);
+}
+
+static clkit_status open_device(join_device *self, const clkit_job *parent, size_t position)
+{
+    if (!self->job) {
+        TRY(clkit_job_new(parent->workload->about.name, &self->job));
+    }
+    clkit_job *job = self->job;
+    if (!job->context) {
+        TRY(open_context(parent, position, &job->context));
+    }
+    /* Sizes that suit a GPU would cripple a CPU beside it. */
+    bool is_alike = strcmp(job->context->device->type, parent->context->device->type) == 0;
+    job->request = is_alike ? parent->request : (size_request){0};
+    job->cpu_variant =
+        parent->variant == ANY_VARIANT ? device_is_cpu(job->context->device) : parent->cpu_variant;
+    return CLKIT_OK;
+}
+
+static clkit_status plan_other(join_device *self, const clkit_job *parent, size_t position,
+                               unsigned n)
+{
+    TRY(open_device(self, parent, position));
+    TRY(join_plan(self->job, n, &self->join));
+    return job_enter_phase(self->job, PHASE_COMPUTE);
+}
+
+static clkit_status name_devices(join_devices *self, const clkit_context *context)
+{
+    for (size_t i = 0; i < context->device_set.count; i++) {
+        size_t index = context->device_set.indices[i];
+        text *name = &self->all[i].name;
+        text_release(name);
+        text_printf(name, "device %zu (%s)", index,
+                    clkit_device_list_get(context->devices, index)->name);
+        TRY(text_status(name));
+    }
+    return CLKIT_OK;
+}
+
+static void enlist(join_devices *self, join_device *device)
+{
+    self->names[self->count] = device->name.chars;
+    self->counters[self->count++] = (unit_counter){device->name.chars, count_range, device};
+}
+
+clkit_status join_devices_plan(join_devices *self, clkit_job *job, unsigned n, join *planned)
+{
+    self->count = 0;
+    TRY(name_devices(self, job->context));
+    TRY(open_device(&self->all[0], job, 0));
+    self->all[0].join = planned;
+    enlist(self, &self->all[0]);
+    for (size_t i = 1; i < job->context->device_set.count; i++) {
+        join_device *other = &self->all[i];
+        if (plan_other(other, job, i, n) == CLKIT_OK) {
+            enlist(self, other);
+            text_printf(&job->explanation, "For %s:\n%s", other->name.chars,
+                        other->job->explanation.chars ? other->job->explanation.chars : "");
+        } else {
+            context_notice(job->context, "%s is left out: %s", other->name.chars,
+                           clkit_error_message());
+        }
+        TRY(job_progress(job, 0, 0, "units"));
+    }
+    return CLKIT_OK;
+}
+
+void join_devices_release(join_devices *self)
+{
+    for (size_t i = 0; i < MAX_SET_DEVICES; i++) {
+        join_free(i > 0 ? self->all[i].join : NULL);
+        clkit_job_free(self->all[i].job);
+        text_release(&self->all[i].name);
+    }
+}
