@@ -24,8 +24,11 @@ typedef struct command {
 } command;
 
 extern const command devices_command, check_command, bench_command;
-extern const command labs_command, kernels_command;
+extern const command merge_command, labs_command, kernels_command;
 command workload_command(const clkit_workload *workload);
+/* Parts of that command which clkit-mpi shares. The caller frees *job whatever the outcome. */
+clkit_status workload_make_job(const char *workload, const command_line *line, clkit_job **job);
+void workload_print_summary(const clkit_report *report, const clkit_device *device);
 /* It takes the options of the first workload that `words` name. */
 command sweep_command(char *const *words);
 

@@ -27,7 +27,7 @@ static bool is_program_option(const clkit_option *option)
     return *each != NULL;
 }
 
-static clkit_status make_job(const char *workload, const command_line *line, clkit_job **job)
+clkit_status workload_make_job(const char *workload, const command_line *line, clkit_job **job)
 {
     clkit_status status = clkit_job_new(workload, job);
     for (size_t i = 0; i < line->count && status == CLKIT_OK; i++) {
@@ -67,7 +67,7 @@ static void print_sizes(const char *label, size_t dimensions, const size_t *size
     }
 }
 
-static void print_summary(const clkit_report *report, const clkit_device *device)
+void workload_print_summary(const clkit_report *report, const clkit_device *device)
 {
     fprintf(stderr, "device   %s (%s)\nmethod   %s", device->name, device->type, report->method);
     print_sizes(", G=", report->dimensions, report->global);
@@ -124,7 +124,7 @@ static int run_job(clkit_job *job, clkit_worker *worker, const command_line *lin
         fputs(report->explanation, stderr);
     }
     if (device) {
-        print_summary(report, device);
+        workload_print_summary(report, device);
     }
     if (as_json) {
         char *json = NULL;
@@ -139,7 +139,7 @@ static int run_workload(const command *self, const command_line *line)
 {
     clkit_job *job = NULL;
     clkit_worker *worker = NULL;
-    clkit_status status = make_job(self->about.name, line, &job);
+    clkit_status status = workload_make_job(self->about.name, line, &job);
     if (status == CLKIT_OK) {
         status = make_worker(self->workload, line, &worker);
     }
