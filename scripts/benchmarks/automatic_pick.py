@@ -1,0 +1,102 @@
+#!/usr/bin/env python3
+"""Compares the automatic G and L with the best of a sweep, and with the driver's own L.
+
+Each workload runs at a small, a medium and a large size, with no saved tuning.
+"""
+
+import json
+import os
+import tempfile
+from pathlib import Path
+from typing import Any
+
+from common import Clkit, argument_parser, device_of, print_table
+from driver_choice import Driver
+
+Run = dict[str, Any]
+
+# A sweep checks every configuration, which bounds the large sizes.
+PROBLEMS = {
+    "gpu": {
+        "nqueens": ["12", "15", "18"],
+        "colsum": ["--shape 1024x1024", "--shape 8192x8192", "--shape 32768x32768"],
+        "jacobi": ["4 240", "32 240", "128 96"],
+        "random": ["2^16", "2^22", "2^26"],
+        "solve": [f"--example dense --tolerance 0.01 --rows {rows}" for rows in (256, 2048, 8192)],
+    },
+    "cpu": {
+        "nqueens": ["11", "13", "15"],
+        "colsum": ["--shape 1024x1024", "--shape 4096x4096", "--shape 16384x16384"],
+        "jacobi": ["4 240", "16 240", "64 96"],
+        "random": ["2^16", "2^21", "2^25"],
+        "solve": [f"--example dense --tolerance 0.01 --rows {rows}" for rows in (256, 1024, 4096)],
+    },
+}
+
+
+def extent(sizes: list[int]) -> str:
+    return "x".join(map(str, sizes))
+
+
+def sizes_of(run: Run) -> str:
+    return f"{extent(run['global'])}, {extent(run['local'])}"
+
+
+def time_driver_choice(clkit: Clkit, words: list[str], runs: list[Run], wanted: Run) -> Run | None:
+    """The run at the wanted sizes: from the sweep if it is there; None if they are refused."""
+    for run in runs:
+        if sizes_of(run) == sizes_of(wanted):
+            return run
+    sizes = ["-G", extent(wanted["global"]), "-L", extent(wanted["local"])]
+    try:
+        alone: Run = clkit.run("sweep", *words, *sizes, "--method", wanted["method"])["best"]
+    except SystemExit:
+        return None
+    return alone
+
+
+def compare(clkit: Clkit, driver: Driver, words: list[str], report: Run) -> list[object]:
+    runs = [run for run in report["runs"] if run["status"] == "ok"]
+    best = min(runs, key=lambda run: run["seconds"])
+    picked = next(run for run in runs if run["auto"])
+    wanted = {**picked, "local": driver.local_size(picked["global"])}
+    drivers = time_driver_choice(clkit, words, runs, wanted)
+    return [
+        sizes_of(picked),
+        f"{1e3 * picked['seconds']:.3g}",
+        f"{sizes_of(best)} of {len(runs)}",
+        f"{picked['seconds'] / best['seconds']:.2f}",
+        extent(wanted["local"]),
+        f"{drivers['seconds'] / best['seconds']:.2f}" if drivers else "refused",
+    ]
+
+
+def main() -> None:
+    parser = argument_parser(__doc__)
+    parser.add_argument("--budget", default="45", help="seconds for each sweep")
+    parser.add_argument("--workloads", default=",".join(PROBLEMS["gpu"]))
+    parser.add_argument("--keep", type=Path, help="a file to append each sweep's JSON to")
+    options = parser.parse_args()
+    clkit = Clkit(options.device)
+    device = device_of(clkit.run("random", 1))
+    driver = Driver(device.name)
+    print(device)
+
+    rows = []
+    for workload in options.workloads.split(","):
+        for problem in PROBLEMS["cpu" if device.type == "cpu" else "gpu"][workload]:
+            words = [workload, *problem.split(), "--budget", options.budget]
+            report = clkit.run("sweep", *words)
+            if options.keep:
+                with options.keep.open("a") as kept:
+                    runs = [{**run, "result": None} for run in report["runs"]]
+                    print(json.dumps({**report, "best": None, "runs": runs}), file=kept)
+            rows.append([f"{workload} {problem}", *compare(clkit, driver, words, report)])
+    header = ["problem", "picked G, L", "ms", "best G, L", "picked / best"]
+    print_table([*header, "driver's L", "driver's / best"], rows)
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as empty_store:
+        os.environ["CLKIT_TUNING_DIR"] = empty_store
+        main()
