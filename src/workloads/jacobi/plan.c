@@ -33,7 +33,7 @@ static clkit_status build_one(const plan *self, clkit_job *job, const char *name
 {
     char file[32];
     char entry[32];
-    char options[320];
+    char options[384];
     snprintf(file, sizeof file, "jacobi/%s.cl", name);
     snprintf(entry, sizeof entry, "relax_%s", name);
     snprintf(options, sizeof options,
@@ -126,7 +126,7 @@ static clkit_status plan_blocked_cpu(plan *self, clkit_job *job, size_t depth)
     self->tile_columns = (size_t)round_up(divide_up(task->columns, strips), CPU_LANES);
     self->ring_elements = CPU_RING_ROWS * changing_fields(self) * ring_pitch;
 
-    char defines[128];
+    char defines[256];
     snprintf(defines, sizeof defines, "-DBATCH=%d -DRING_ROWS=%d -DRING_PITCH=%zu -DRING_MARGIN=%d",
              CPU_BATCH, CPU_RING_ROWS, ring_pitch, CPU_RING_MARGIN);
     work_shape work = {1,
@@ -198,7 +198,7 @@ static clkit_status build_stream(plan *self, clkit_job *job, stream_shape shape)
     while (self->tile_columns % period != 0 || shape.columns % period != 0) {
         period--;
     }
-    char defines[128];
+    char defines[256];
     snprintf(defines, sizeof defines,
              "-DITEMS=%zu -DCOLUMNS=%zu -DDEPTH=%zu -DAHEAD=%zu -DHALO=%zu -DPERIOD=%zu "
              "-DLAST_REMAINDER=%zu",
