@@ -8,7 +8,7 @@
 #include "isolate/sanitizer.h"
 
 #include "core/source_file.h"
-#include <stdio.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -40,6 +40,22 @@ static const char *or_empty(const text *self)
     return self->chars ? self->chars : "";
 }
 
+/* The compiler drops the folders that an absolute path shares with the working folder. */
+static void restore_path(const char *logged, text *path)
+{
+    char folder[PATH_MAX];
+    bool may_be_cut = access(logged, F_OK) != 0 && getcwd(folder, sizeof folder);
+    for (char *slash = NULL; may_be_cut && (slash = strrchr(folder, '/'));) {
+        *slash = '\0';
+        text_printf(path, "%s/%s", folder, logged);
+        if (path->chars && access(path->chars, F_OK) == 0) {
+            return;
+        }
+        text_release(path);
+    }
+    text_printf(path, "%s", logged);
+}
+
 /* Oclgrind quotes a line too, but counts in the source with its includes expanded. */
 static void quote_source(const char *path, unsigned long number, text *to)
 {
@@ -61,20 +77,24 @@ static void quote_source(const char *path, unsigned long number, text *to)
 static void read_place(finding *self, char *rest)
 {
     unsigned long number = strtoul(rest, &rest, 10);
-    char *path = strstr(rest, "of ");
-    if (!path || number == 0) {
+    char *logged = strstr(rest, "of ");
+    if (!logged || number == 0) {
         return;
     }
-    path += strlen("of ");
-    if (*path) {
-        path[strlen(path) - 1] = '\0';
+    logged += strlen("of ");
+    if (*logged) {
+        logged[strlen(logged) - 1] = '\0';
     }
+    text restored = {0};
+    restore_path(logged, &restored);
+    const char *path = or_empty(&restored);
     if (!self->place.chars) {
         text_printf(&self->place, "%s:%lu: ", path, number);
     }
     text_printf(&self->identity, " %s:%lu", path, number);
     text_printf(&self->details, "\n    %sat %s:%lu", or_empty(&self->actor), path, number);
     quote_source(path, number, &self->details);
+    text_release(&restored);
     text_release(&self->actor);
 }
 

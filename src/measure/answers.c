@@ -97,6 +97,9 @@ static void describe_difference(const trial *self, const trial *other, text *to)
 static void distrust_all(problem *self, const trial *first, const trial *dissenter)
 {
     self->check = CHECK_DISAGREED;
+    if (!json_equal(first->series->variables, dissenter->series->variables)) {
+        problem_note(self, "All values of a -D must give one answer. Problem sizes go in --let.");
+    }
     FOR_EACH_TRIAL(each, self)
     {
         if (trial_is_right(each)) {

@@ -7,10 +7,7 @@
 
 static const double FIRST_PASS_SHARE = 0.6; /* Of the time allowed, for a grid of our own making. */
 static const double SHARE_AFTER_HANG = 0.25;
-enum {
-    SLOWDOWN_AHEAD = 4, /* Two runs, each perhaps twice as slow as the slowest so far. */
-    SAME_COMPILE_ERRORS = 3
-};
+enum { SLOWDOWN_AHEAD = 4 }; /* Two runs, each perhaps twice as slow as the slowest so far. */
 
 void problem_note(problem *self, const char *format, ...)
 {
@@ -112,8 +109,7 @@ static clkit_status take_turns(series *self, const turn *turns, size_t count, do
 {
     problem *of = self->problem;
     clkit_sweep *sweep = of->sweep;
-    const char *compile_error = "";
-    size_t same_errors = 0;
+    const trial *automatic = self->trials;
     for (size_t i = 0; i < count; i++, sweep->done++) {
         trial *next = turns[i].trial;
         if (grid_is_default(&sweep->axes) &&
@@ -122,16 +118,11 @@ static clkit_status take_turns(series *self, const turn *turns, size_t count, do
                          count - i, self->label.length ? " of " : "", self->label.chars);
             break;
         }
-        if (same_errors >= SAME_COMPILE_ERRORS && same_errors == i) {
-            trial_fail(next, TRIAL_ILLEGAL, "%s", compile_error);
+        if (automatic->failure == CLKIT_COMPILE_ERROR) { /* No size will mend that. */
+            trial_fail(next, TRIAL_ILLEGAL, "%s", automatic->reason.chars);
             next->failure = CLKIT_COMPILE_ERROR;
         } else {
             TRY(trial_start(next, 0));
-        }
-        if (next->failure == CLKIT_COMPILE_ERROR && next->reason.chars &&
-            (i == 0 || strcmp(compile_error, next->reason.chars) == 0)) {
-            compile_error = next->reason.chars;
-            same_errors++;
         }
     }
     return CLKIT_OK;
@@ -193,6 +184,21 @@ static void fold_in_automatic(series *self, trial *automatic)
     }
 }
 
+/* Beside series that ran, a mistyped kernel would be easy to overlook. */
+static void note_if_idle(const series *self)
+{
+    bool has_illegal = false;
+    for (const trial *each = self->trials; each; each = each->next) {
+        if (trial_is_shown(each) && each->status != TRIAL_ILLEGAL) {
+            return;
+        }
+        has_illegal |= trial_is_shown(each);
+    }
+    if (has_illegal && self->label.length) {
+        problem_note(self->problem, "No configuration of %s could run.", self->label.chars);
+    }
+}
+
 static clkit_status start_series(series *self, double deadline)
 {
     trial *automatic = NULL;
@@ -206,6 +212,7 @@ static clkit_status start_series(series *self, double deadline)
     }
     clkit_status status = start_others(self, automatic, deadline);
     fold_in_automatic(self, automatic);
+    note_if_idle(self);
     return status;
 }
 

@@ -17,6 +17,7 @@ static const double OTHER_UNCERTAINTY = 0.03;
 static const double CONTENDER_RATIO = 1.1;
 static const double LEAST_SHARE = 0.25;    /* Of the time allowed, however long compiling took. */
 static const double BASELINE_SHARE = 0.15; /* Of the time allowed. */
+static const double OVERHEAD_SHARE = 0.25; /* Of the kernels' time. */
 static const double OVERHEAD_SECONDS = 1;
 static const double OVERHEAD_SECONDS_PER_TRIAL = 0.015;
 
@@ -34,12 +35,12 @@ static double kernel_seconds(const clkit_sweep *sweep)
     return sweep->compute_seconds + sweep->build_seconds;
 }
 
-/* More repeats are not worth it where resetting the data takes longer than the kernels. */
+/* More repeats are not worth it once resetting and checking the data have cost much. */
 static bool overhead_is_high(const rounds *self)
 {
     double kernels = kernel_seconds(self->problem->sweep) - self->kernel_seconds_at_start;
     double allowed = OVERHEAD_SECONDS + OVERHEAD_SECONDS_PER_TRIAL * (double)self->trial_count;
-    return seconds_now() - self->started_at - kernels > fmax(allowed, kernels);
+    return seconds_now() - self->started_at - kernels > fmax(allowed, OVERHEAD_SHARE * kernels);
 }
 
 static bool is_contender(const trial *self, const trial *best)

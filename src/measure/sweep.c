@@ -155,13 +155,11 @@ void clkit_sweep_free(clkit_sweep *sweep)
 
 static clkit_status open_devices(clkit_sweep *self)
 {
-    double start = seconds_now();
     for (station *each = self->stations; each <= self->stations + self->station_count; each++) {
         if (each->worker) {
             TRY(clkit_worker_device(each->worker, &each->device));
         }
     }
-    self->build_seconds = seconds_now() - start;
     return CLKIT_OK;
 }
 

@@ -80,7 +80,7 @@ def test_a_failure_is_recorded_and_the_sweep_goes_on(clkit, fault, status, words
 def test_the_racy_lab_is_caught(clkit):
     lab = Path(__file__).parents[2] / "cl/labs/primes.cl"
     values = ("values=range:1:2^18", "n=2^18", "count=zeros:1", "--expect", "count=23000")
-    sizes = ("-L", 256, "--groups", "16..64", "--baseline", "1s", "--budget", 2)
+    sizes = ("-L", 256, "--groups", "16..256", "--baseline", "1s", "--budget", 2)
     report = clkit.json(
         "sweep", "run", lab, "--kernel", "count_racy,count_atomic", *values, *sizes, status=1
     )
@@ -143,6 +143,12 @@ def test_each_problem_size_has_its_expectation_baseline_and_best(clkit):
         if run["status"] == "ok":
             base = report["baseline"][run["problem"]]
             assert run["speedup"] == pytest.approx(base["seconds"] / run["seconds"])
+
+
+def test_a_mistyped_kernel_among_others_is_pointed_out(clkit):
+    report = clkit.json(*SUM, "--kernel", "one_each,typo", "-G", 64, "-L", 2)
+    assert [run["status"] for run in report["runs"]] == ["ok", "illegal"]
+    assert "No configuration of typo could run." in report["problems"][0]["notes"]
 
 
 def test_baselines_and_devices_can_be_named(clkit):

@@ -67,6 +67,15 @@ def test_the_sanitizer_names_the_line_once_and_keeps_the_file_back(clkit):
     assert not (clkit.folder / "out.csv").exists()
 
 
+def test_the_sanitizer_spells_an_absolute_path_in_full(clkit):
+    line = spoil(clkit.folder, "out[-1] = 0;")
+    kernels = clkit.folder / RANDOM[-1]
+    clkit.folder /= "elsewhere"
+    clkit.folder.mkdir()
+    said = clkit(*RANDOM[:-1], kernels, "--sanitize", status=1, env=SIMULATED).stderr
+    assert f"\n{kernels}/random/simple.cl:{line}: Invalid write" in said
+
+
 def test_the_sanitizer_passes_a_sound_kernel(clkit):
     done = clkit("random", 64, "--sanitize", env={**SIMULATED, "CLKIT_DEVICE": "gpu"})
     assert "Oclgrind" in done.stderr
