@@ -7,6 +7,7 @@
 #include "core/arithmetic.h"
 #include "core/device.h"
 #include <math.h>
+#include <stdio.h>
 
 #define SECONDS_PER_BATCH 0.1
 #define GPU_BATCH_BYTES (256 * MIB)
@@ -17,6 +18,8 @@ enum {
     LONGEST_BATCH = 128,
     SHARE_OF_MEMORY = 64,
     FOLD_TURNS = 1 << 14, /* Of a work-item that sums the squares. */
+    CPU_FOLD_RUN = 128,
+    CPU_FOLD_ITEMS = 64, /* The fewest. */
 };
 
 /* The same as `launch` in cl/solve/update.cl. */
@@ -48,12 +51,29 @@ static clkit_status set_arguments(const sweeper *self, const row_slab *slab, lau
                                 COUNT_OF(arguments) - (self->plan.local_bytes == 0));
 }
 
+/* Beside a sparse iteration the tree's own kernel is slow on a CPU, so this takes its place. */
+static clkit_status plan_cpu_fold(norms *tree, size_t rows)
+{
+    char options[64];
+    snprintf(options, sizeof options, "-DREAL=%s -DRUN=%d", type_cl_name(tree->type), CPU_FOLD_RUN);
+    TRY(kernel_get(tree->context, "solve/fold_cpu.cl", options, "fold_cpu", &tree->fold));
+    uint64_t runs = divide_up(rows, (uint64_t)NORM_FAN_IN * CPU_FOLD_RUN);
+    work_shape work = {1, {max_u64(runs, CPU_FOLD_ITEMS)}, WORK_ITEM_EACH, .preferred_local = {1}};
+    TRY(kernel_choose_geometry(tree->fold, &work, &tree->fold_sizes));
+    TRY(KERNEL_SET_ARGUMENTS(tree->fold, ARG_BUFFER(tree->sums[0]), ARG_BUFFER(tree->sums[1]),
+                             ARG(cl_uint, 0), ARG(cl_uint, 1), ARG(cl_uint, 1)));
+    return kernel_warm_up(tree->fold, &tree->fold_sizes);
+}
+
 clkit_status sweeper_plan(sweeper *self, clkit_job *job, const linear_system *system, bool tiled)
 {
     self->job = job;
     self->system = system;
     TRY(solve_plan_make(&self->plan, job, system, tiled));
     TRY(norms_plan_lists(&self->norms, job->context, system->a.type));
+    if (tiled && job->cpu_variant && system->a.starts) {
+        TRY(plan_cpu_fold(&self->norms, system->a.rows));
+    }
     TRY(set_arguments(self, &(row_slab){0}, (launch){.tile_rows = 1}));
     return kernel_warm_up(self->plan.relax, &self->plan.sizes);
 }
