@@ -13,6 +13,7 @@
 enum { MOST_WORDS = 5, SHOWN_BYTES = 32 };
 
 #define BYTE_ORDER_MARK "\xEF\xBB\xBF"
+#define NO_BREAK_SPACE "\xC2\xA0"
 #define USUAL_BANNER "%%MatrixMarket matrix coordinate real general"
 
 typedef enum symmetry { GENERAL, SYMMETRIC, SKEW } symmetry;
@@ -62,20 +63,24 @@ static bool is(word given, const char *name)
     return given.length == strlen(name) && strncasecmp(given.chars, name, given.length) == 0;
 }
 
-static bool is_blank(char c)
+/* The bytes of the space at `at`, or 0. Text copied from a web page has no-break spaces. */
+static size_t space_length(const char *at, const char *end)
 {
-    return c == ' ' || c == '\t';
+    if (*at == NO_BREAK_SPACE[0]) {
+        return end - at > 1 && at[1] == NO_BREAK_SPACE[1] ? 2 : 0;
+    }
+    return *at == ' ' || *at == '\t';
 }
 
 static void split(reader *self, const char *at, const char *end)
 {
     while (at < end) {
         const char *start = at;
-        while (at < end && !is_blank(*at)) {
+        while (at < end && space_length(at, end) == 0) {
             at++;
         }
         if (at == start) {
-            at++;
+            at += space_length(at, end);
         } else if (self->word_count++ < MOST_WORDS) {
             self->words[self->word_count - 1] = (word){start, (size_t)(at - start)};
         }
