@@ -176,7 +176,7 @@ def test_a_file_saved_on_windows_works_with_includes_and_macros(clkit):
     folder = clkit.folder / "mes données"
     folder.mkdir()
     (folder / "côté.h").write_bytes(b"\xef\xbb\xbf#define BESIDE 100\r\n")
-    source = '\ufeff#include "côté.h"\r\nkernel void k(global int *n) {\r\n*n = BESIDE+F(T)+X;}'
+    source = '\ufeff#include "côté.h"\r\nkernel void\xa0k(global int *n) {\r\n*n = BESIDE+F(T)+X;}'
     (folder / "mon noyau.cl").write_bytes(source.encode())
     words = ["run", "mes données/mon noyau.cl", "n=zeros:1", "--print", "n", "-DF(a)=2 * a"]
     words += ["--let", "TILE=2^3", "-D", "T=TILE"]
@@ -253,3 +253,23 @@ def test_a_device_without_double_says_so(clkit):
     driver = {"OCL_ICD_VENDORS": os.fspath(RUSTICL), "RUSTICL_ENABLE": "llvmpipe"}
     done = clkit("run", "d.cl", "d=zeros:1", "--device", "llvmpipe", status=3, env=driver)
     assert "has no double precision" in done.stderr
+
+
+@pytest.mark.parametrize("local", [1, 12])
+@pytest.mark.parametrize(
+    ("words", "total"),
+    [
+        ("primes.cl --kernel count_local range:0:99 100 zeros:1 --sum arg2", 25),
+        (
+            "pi.cl --kernel midpoint_grouped n=500 partial=zeros:B scratch=local:L --sum partial/n",
+            np.pi,
+        ),
+        ("colsum.cl --kernel sum_by_column range:1:6 2 3 zeros:3 --sum arg3", 21),
+        ("queens.cl n=6 counts=zeros:G --sum counts", 4),
+        ("queens.cl n=1 counts=zeros:G --sum counts", 1),
+    ],
+)
+def test_the_labs_are_free_of_races_at_odd_sizes(clkit, words, total, local):
+    clkit("labs", ".")
+    done = clkit("run", *words.split(), "-G", 24, "-L", local, "--sanitize")
+    assert float(done.stdout) == pytest.approx(total)

@@ -85,6 +85,7 @@ static clkit_status compile(run_state *self, program **built)
     clkit_context *context = self->job->context;
     TRY(append_macros(self));
     TRY(source_load_file(context->kernel_dir, self->path, &self->source));
+    source_plain_spaces(self->source.chars);
     const char *asked = settings_option(&self->job->settings, "build-options");
     const char *options = run_keep(self, "-cl-kernel-arg-info %s", asked ? asked : "");
     REQUIRE_MEMORY(options);

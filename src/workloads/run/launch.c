@@ -2,8 +2,8 @@
    kernel cannot be told to do nothing, so new sizes get a rehearsal: the real run, as far as the
    last kernel's first launch. Then the buffers are reset and the timed run starts over.
 
-   It is the rehearsal that prints, and the repeat that is silenced, so that a kernel which crashes
-   or hangs has still had its say. */
+   It is the rehearsal that prints, and the repeat that is silenced, so that a crash does not lose
+   what was printed before it. */
 #include "workloads/run/run.h"
 
 #include "core/cl_error.h"

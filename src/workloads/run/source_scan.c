@@ -205,3 +205,12 @@ bool source_has_parameter(const char *source, const char *name)
     }
     return false;
 }
+
+void source_plain_spaces(char *source)
+{
+    for (token at = token_at(source); at.length; at = next(at)) {
+        if (strncmp(at.chars, "\xC2\xA0", 2) == 0) {
+            memset(source + (at.chars - source), ' ', 2);
+        }
+    }
+}

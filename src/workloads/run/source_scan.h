@@ -15,4 +15,8 @@ bool source_mentions(const char *source, const char *word);
 /* Whether a function declares a parameter of this name. */
 bool source_has_parameter(const char *source, const char *name);
 
+/* Code pasted from a web page or a handout has no-break spaces, which look like any other but which
+   compilers reject. This makes them plain, except in strings. */
+void source_plain_spaces(char *source);
+
 #endif

@@ -44,8 +44,17 @@ START_TEST(a_parameter_differs_from_a_use)
 }
 END_TEST
 
+START_TEST(no_break_spaces_become_plain_outside_strings)
+{
+    char source[] = "int\u00A0\u00A0x = f(\"\u00A0\");";
+    source_plain_spaces(source);
+    ck_assert_str_eq(source, "int    x = f(\"\u00A0\");");
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
+    tcase_add_test(tests, no_break_spaces_become_plain_outside_strings);
     tcase_add_test(tests, only_what_the_kernel_reaches_counts);
     tcase_add_test(tests, a_parameter_differs_from_a_use);
 }
