@@ -5,17 +5,21 @@
    evenly. Rows with squares still to try wait on a stack in local memory, interleaved by work-item
    so that neighbours use different banks.
 
-   A launch makes a bounded number of steps, then saves its stacks for the next. With LIST each
-   solution claims a place in a buffer; a work-item that finds it full stops one move short of its
-   solution, and so finds it again in the next launch. */
+   Plain steps come in short bursts, which a group makes together; whatever needs an atomic waits
+   for the gap between two bursts. A launch makes a bounded number of them, then saves its stacks
+   for the next. With LIST each solution claims a place in a buffer; a work-item that finds it full
+   keeps its solution until the next launch. */
 #include "nqueens/counters.cl"
 #include "nqueens/rows.cl"
 
 #if defined(LIST) || defined(HALF_TURN)
-#define BOARD_WORDS(n) (((n) + 3) / 4)
+#define KEEPS_BOARDS 1
 #else
-#define BOARD_WORDS(n) 0
+#define KEEPS_BOARDS 0
 #endif
+#define BOARD_WORDS(n) (KEEPS_BOARDS ? ((n) + 3) / 4 : 0)
+
+#define BURST_STEPS 16
 
 /* In place of a stack's height, once the prefixes have run out. */
 #define RETIRED UINT_MAX
@@ -29,9 +33,9 @@ typedef struct searcher {
     __local uint4 *stack; /* Entries are a group's size apart. */
     uint top;             /* Where the next entry goes. */
     __local uint *board;  /* A byte a row. */
-    uint steps_left;
     uint inner_turns;
     uint solutions;
+    bool paused; /* For the rest of this launch. */
     bool retired;
 } searcher;
 
@@ -53,7 +57,7 @@ void charge_inner_loop(searcher *self, uint turns)
 {
     self->inner_turns += turns;
     if (self->inner_turns > MAX_INNER_TURNS) {
-        self->steps_left = 0;
+        self->paused = true;
     }
 }
 
@@ -65,7 +69,7 @@ void take_prefix(searcher *self, __global counters *shared, uint prefixes, uint 
         charge_inner_loop(self, moves * n);
     } else {
         self->retired = true;
-        self->steps_left = 0;
+        self->paused = true;
     }
 }
 
@@ -90,14 +94,19 @@ bool survives_quarter_turn(__local const uchar *board, uint n)
     return r == n;
 }
 
-/* Returns false if the solution must wait for room. */
-bool accept(searcher *self, __global counters *shared, __global uint *found, uint room, uint n)
+bool holds_solution(const searcher *self)
+{
+    return KEEPS_BOARDS && is_solved(self->at);
+}
+
+void hand_in_solution(searcher *self, __global counters *shared, __global uint *found, uint room,
+                      uint n)
 {
 #if defined(LIST)
     uint slot = atomic_inc(&shared->claimed);
     if (slot >= room) {
-        self->steps_left = 0;
-        return false;
+        self->paused = true;
+        return;
     }
     for (uint i = 0; i < BOARD_WORDS(n); i++) {
         found[slot * BOARD_WORDS(n) + i] = self->board[i];
@@ -110,21 +119,33 @@ bool accept(searcher *self, __global counters *shared, __global uint *found, uin
     charge_inner_loop(self, n);
 #endif
     self->solutions++;
-    return true;
+    self->at.columns = 0;
 }
 
-void try_square(searcher *self, __global counters *shared, __global uint *found, uint room, uint n)
+void try_square(searcher *self, uint n)
 {
     uint queen = next_queen(self->at);
     row next = place(self->at, queen, n, (__local uchar *)self->board);
-    if (!is_solved(next) || accept(self, shared, found, room, n)) {
-        self->at.open ^= queen;
+    self->at.open ^= queen;
+    self->solutions += !KEEPS_BOARDS && is_solved(next);
+    bool descends = next.open || (KEEPS_BOARDS && is_solved(next));
+    if (descends && self->at.open) {
+        push(self);
     }
-    if (next.open) {
-        if (self->at.open) {
-            push(self);
-        }
+    if (descends) {
         self->at = next;
+    }
+}
+
+void burst(searcher *self, uint n)
+{
+    for (uint i = 0; i < BURST_STEPS; i++) {
+        if (!self->at.open && self->top > 0 && !holds_solution(self)) {
+            pop(self);
+        }
+        if (self->at.open) {
+            try_square(self, n);
+        }
     }
 }
 
@@ -144,7 +165,7 @@ void resume(searcher *self, uint height, __global const uint4 *stack, __global c
 /* Returns the stack's height. */
 uint suspend(searcher *self, __global uint4 *stack, __global uint *board, uint searchers, uint n)
 {
-    if (self->at.open) {
+    if (self->at.open || holds_solution(self)) {
         push(self);
     }
     uint height = self->top / (uint)get_local_size(0);
@@ -175,26 +196,31 @@ __kernel void backtrack(uint n, uint prefixes, uint prefix_moves, uint searchers
                         __local uint *boards)
 {
     size_t id = get_global_id(0);
-    if (id >= searchers || heights[id] == RETIRED) {
-        return;
-    }
+    bool takes_part = id < searchers && heights[id] != RETIRED;
     /* An odd distance between boards spreads them over the banks. */
     searcher self = {.stack = stacks + get_local_id(0),
                      .board = boards + get_local_id(0) * (BOARD_WORDS(n) | 1),
-                     .steps_left = steps};
-    resume(&self, heights[id], saved_stacks + id, saved_boards + id, searchers, n);
-    while (self.steps_left > 0) {
-        self.steps_left--;
-        if (!self.at.open && self.top > 0) {
-            pop(&self);
-        }
-        if (self.at.open) {
-            try_square(&self, shared, found, room, n);
-        } else {
-            take_prefix(&self, shared, prefixes, prefix_moves, n);
-        }
+                     .paused = !takes_part};
+    if (takes_part) {
+        resume(&self, heights[id], saved_stacks + id, saved_boards + id, searchers, n);
     }
-    uint height = suspend(&self, saved_stacks + id, saved_boards + id, searchers, n);
-    heights[id] = self.retired ? RETIRED : height;
-    add_to_counters(&self, shared);
+    for (uint done = 0; done < steps; done += BURST_STEPS) {
+        if (!self.paused) {
+            burst(&self, n);
+            if (holds_solution(&self)) {
+                hand_in_solution(&self, shared, found, room, n);
+            } else if (!self.at.open && self.top == 0) {
+                take_prefix(&self, shared, prefixes, prefix_moves, n);
+            }
+        }
+#ifndef CPU_VARIANT
+        /* Nothing is shared: this brings work-items that took different branches back in step. */
+        barrier(CLK_LOCAL_MEM_FENCE);
+#endif
+    }
+    if (takes_part) {
+        uint height = suspend(&self, saved_stacks + id, saved_boards + id, searchers, n);
+        heights[id] = self.retired ? RETIRED : height;
+        add_to_counters(&self, shared);
+    }
 }

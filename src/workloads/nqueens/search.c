@@ -2,6 +2,7 @@
 
 #include "core/arithmetic.h"
 #include <math.h>
+#include <stdio.h>
 
 enum {
     MAX_PREFIX_MOVES = 6, /* Enough for the largest GPU; seven would overflow the tickets. */
@@ -85,12 +86,15 @@ static clkit_status choose_sizes(search *self, clkit_job *job)
 
 clkit_status search_plan(search *self, clkit_job *job, unsigned n, search_kind kind)
 {
-    static const char *const options[] = {
+    static const char *const kinds[] = {
         [SEARCH_COUNT] = "", [SEARCH_LIST] = "-DLIST", [SEARCH_HALF_TURN] = "-DHALF_TURN"};
+    phrase options;
+    snprintf(options.chars, sizeof options.chars, "%s%s", kinds[kind],
+             job->cpu_variant ? " -DCPU_VARIANT" : "");
     self->n = n;
     self->kind = kind;
     divide_into_prefixes(self);
-    TRY(kernel_get(job->context, "nqueens/backtrack.cl", options[kind], "backtrack",
+    TRY(kernel_get(job->context, "nqueens/backtrack.cl", options.chars, "backtrack",
                    &self->kernel));
     TRY(choose_sizes(self, job));
     uint64_t fit = MAX_SAVED_BYTES / (sizeof(cl_uint) + stack_bytes(self) + board_bytes(self));
