@@ -87,7 +87,10 @@ static clkit_status compile(run_state *self, program **built)
     TRY(source_load_file(context->kernel_dir, self->path, &self->source));
     source_plain_spaces(self->source.chars);
     const char *asked = settings_option(&self->job->settings, "build-options");
-    const char *options = run_keep(self, "-cl-kernel-arg-info %s", asked ? asked : "");
+    asked = asked ? asked : "";
+    /* The standard's default. NVIDIA's own is a dialect that refuses some of OpenCL C 1.2. */
+    const char *version = strstr(asked, "-cl-std") ? "" : "-cl-std=CL1.2 ";
+    const char *options = run_keep(self, "%s-cl-kernel-arg-info %s", version, asked);
     REQUIRE_MEMORY(options);
     TRY(job_enter_phase(self->job, PHASE_BUILD));
     clkit_status status = program_get(context, self->path, self->source.chars, options, built);
