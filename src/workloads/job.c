@@ -27,6 +27,7 @@ void job_forget_run(clkit_job *job)
     text_release(&job->profile);
     text_release(&job->rounding_notice);
     text_release(&job->failure);
+    text_release(&job->shortfall);
     job->report = (clkit_report){0};
     if (job->remote_outcome) {
         job->free_remote_outcome(job->remote_outcome);

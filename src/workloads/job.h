@@ -32,7 +32,8 @@ struct clkit_job {
 
     /* A workload writes these; of the report, only `work`, `work_unit` and `reference_note`. */
     results results;
-    double demand; /* See bench_plan. */
+    text shortfall; /* Why a run fails whose output is still worth keeping. */
+    double demand;  /* See bench_plan. */
     text explanation;
     clkit_report report;
 

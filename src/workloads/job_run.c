@@ -189,6 +189,9 @@ clkit_status clkit_job_run(clkit_job *job, clkit_context *context, const clkit_r
             status = context->observer.judge(context->observer.user, status);
         }
         status = close_outputs(job, status);
+        if (status == CLKIT_OK && job->shortfall.chars) {
+            status = FAIL(CLKIT_FAILED, "%s", job->shortfall.chars);
+        }
         finish_report(job);
     }
     if (status != CLKIT_OK) {

@@ -86,8 +86,9 @@ def test_a_grid_of_zeros_has_its_change_as_its_error(clkit):
     assert clkit(*words, "-o", "-", stdin=zeros).stdout == "0 0 0\n0 -2 0\n0 0 0\n"
 
 
-def test_a_tolerance_that_is_not_reached_is_reported(clkit):
-    done = clkit("jacobi", 1, 100, "--tolerance", "1e-9")
+def test_a_tolerance_that_is_not_reached_fails_but_keeps_the_field(clkit):
+    done = clkit("jacobi", 1, 100, "--tolerance", "1e-9", "-o", "field.npy", status=1)
+    assert np.load(clkit.folder / "field.npy").shape == (34, 34)
     assert done.stdout == "After 100 iterations, the error is 0.00603027\n"
     assert "not yet below the tolerance" in done.stderr
 

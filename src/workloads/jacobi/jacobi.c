@@ -91,10 +91,10 @@ static clkit_status report(const jacobi *self, clkit_job *job)
     job->report.work_unit = "cells";
     job->demand = 4 * job->report.work; /* Three additions and a product. */
     if (task->tolerance > 0 && !reached->converged) {
-        context_notice(job->context,
-                       "the error is not yet below the tolerance of %g after %" PRIu64
-                       " iterations: allow more",
-                       task->tolerance, reached->iterations);
+        text_printf(&job->shortfall,
+                    "the error is not yet below the tolerance of %g after %" PRIu64
+                    " iterations: allow more",
+                    task->tolerance, reached->iterations);
     }
     if (outputs_take_stdout(&self->files)) {
         return CLKIT_OK;
