@@ -4,16 +4,16 @@
 #include "core/device.h"
 #include <time.h>
 
-/* Sleeping costs up to one nap a wait, which only a long run can afford. */
+/* Sleeping costs up to one nap a wait, which only a long wait in a long run can afford. */
+static const double LONG_WAIT_SECONDS = 0.003;
 static const double LONG_RUN_SECONDS = 0.25;
 static const struct timespec NAP = {.tv_nsec = 100000};
 
-static bool should_nap(const clkit_context *context)
+static bool should_nap(const clkit_context *context, double waiting_since)
 {
     const stopwatch *watch = &context->watch;
     double computed = watch->seconds[PHASE_COMPUTE] + seconds_now() - watch->since;
-    return !device_is_cpu(context->device) && watch->current == PHASE_COMPUTE &&
-           computed > LONG_RUN_SECONDS;
+    return computed > LONG_RUN_SECONDS && seconds_now() - waiting_since > LONG_WAIT_SECONDS;
 }
 
 static clkit_status read_state(cl_event event, cl_int *state)
@@ -34,8 +34,8 @@ clkit_status queue_wait_for(clkit_context *context, cl_event event)
     }
     TRY(cl_check(clFlush(context->queue), "send work to the device"));
     TRY(read_state(event, &state));
-    while (state != CL_COMPLETE) {
-        if (should_nap(context)) {
+    for (double start = seconds_now(); state != CL_COMPLETE;) {
+        if (should_nap(context, start)) {
             nanosleep(&NAP, NULL);
         }
         TRY(read_state(event, &state));

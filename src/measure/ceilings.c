@@ -44,6 +44,8 @@ static clkit_status time_launches(kernel *timed, const geometry *sizes, size_t r
 {
     samples seconds = {0};
     for (size_t i = 0; i <= repeats; i++) {
+        /* Each launch is a short run of its own, so that no wait sleeps. */
+        stopwatch_restart(&timed->context->watch, PHASE_COMPUTE);
         double start = seconds_now();
         TRY(kernel_launch(timed, sizes));
         TRY(queue_finish(timed->context));
