@@ -59,7 +59,10 @@ class Bandwidth:
 
 def output_of(command: Sequence[str], stdin: str = "") -> str:
     """Runs a command, and ends the script with its message if it fails."""
-    done = subprocess.run(command, input=stdin, capture_output=True, text=True, check=False)
+    # An OpenCL loader in this process may have cut the real environment's list of drivers short.
+    done = subprocess.run(
+        command, input=stdin, env=os.environ, capture_output=True, text=True, check=False
+    )
     if done.returncode != 0:
         sys.exit(f"{shlex.join(command)} failed:\n{done.stderr or done.stdout}")
     return done.stdout

@@ -3,6 +3,7 @@
 
 #include "core/arithmetic.h"
 #include "core/cl_error.h"
+#include "core/quirks.h"
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
@@ -136,7 +137,7 @@ static clkit_status find_devices(clkit_device_list *list)
 {
     cl_platform_id platforms[MAX_PLATFORMS];
     cl_uint count = 0;
-    if (clGetPlatformIDs(COUNT_OF(platforms), platforms, &count) != CL_SUCCESS) {
+    if (quirk_get_platforms(COUNT_OF(platforms), platforms, &count) != CL_SUCCESS) {
         count = 0;
     }
     for (size_t i = 0; i < min_u64(count, COUNT_OF(platforms)); i++) {
