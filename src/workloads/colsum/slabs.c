@@ -12,7 +12,7 @@ enum {
     GROUP_SUMS = 256,
     MOST_BRANCHES = 32,
     HIGHEST_BRANCH = 128,
-    LANES_PER_GROUP = 128,
+    LANES_PER_GROUP = 256,
     LANES_PER_UNIT = 2048,
     TILES_PER_UNIT = 16,
     ANY_GROUPS_PER_UNIT = 1 << 13, /* A task each: the device balances them better than a loop. */
