@@ -327,7 +327,7 @@ clkit_status run_choose_sizes(run_state *self)
     TRY(status);
     const geometry *last = &self->stages[self->stage_count - 1].sizes;
     clkit_report *report = &self->job->report;
-    report->kernel = self->stages[self->stage_count - 1].kernel->name;
+    report->kernel = self->stages[self->stage_count - 1].kernel_name;
     report->dimensions = last->dimensions;
     memcpy(report->global, last->global, sizeof last->global);
     memcpy(report->local, last->local, sizeof last->local);
