@@ -163,8 +163,6 @@ static clkit_status rehearse(launcher *self)
     seconds[PHASE_COMPUTE] = 0;
     seconds[PHASE_TRANSFER] = transferred_before;
     kernels_take_profile(job->context, NULL);
-    /* A time limit is for one run, so it starts afresh. */
-    observer_tell(&job->context->observer, MILESTONE_RUNNING, NULL);
     self->silenced = true;
     return launch_opening(self);
 }

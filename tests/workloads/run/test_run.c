@@ -121,7 +121,7 @@ END_TEST
 static void count_starts(void *user, milestone reached, const char *detail)
 {
     (void)detail;
-    *(int *)user += reached == MILESTONE_RUNNING;
+    *(int *)user += reached == MILESTONE_COMPUTING;
 }
 
 START_TEST(only_new_sizes_are_rehearsed)
@@ -135,7 +135,7 @@ START_TEST(only_new_sizes_are_rehearsed)
     clkit_job *job =
         new_test_job("run add.cl zeros:2 2 zeros:2 zeros:G --local=2 --iterations=3 --profile");
     for (size_t i = 0; i < COUNT_OF(runs); i++) {
-        starts = 0;
+        starts = -1; /* The job itself starts the clock once, before any launch. */
         assert_ok(clkit_job_set_option(job, "global", runs[i].global));
         assert_ok(clkit_job_run(job, context, NULL));
         ck_assert_int_eq(starts, runs[i].starts);
