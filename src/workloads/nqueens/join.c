@@ -14,6 +14,12 @@ enum {
     DOUBLE_SCALE_BYTES = 44 * 1024,
     /* For the padding between buckets, and for the last tile's reach past the end. */
     SPARE_WORDS = 8 * 128 + 128,
+    CPU_GROUPS_PER_UNIT = 4,
+    /* These follow lay_out in join_cpu.cl. */
+    CPU_TILE_BYTES = (256 + 32) * 64,
+    CPU_COUNTER_BYTES = 4096,
+    CPU_NODES_PER_ENTRY = 1 + 4, /* Parents, then nodes with the surplus of one round. */
+    CPU_SPARE_NODES = 2 * (768 + 16),
     SPACE_ALIGNMENT = 128,
     SMALLEST_SPACE = 32,
     OPTIONS_BYTES = 256,
@@ -30,12 +36,22 @@ static bool is_wide(const unit_scheme *scheme, unsigned n)
     return n + scheme->rows - 1 > 32;
 }
 
-static join_space sized_space(join_space space, bool wide)
+static uint64_t gpu_slot_bytes(join_space space, bool wide)
 {
     uint64_t partial_bytes = wide ? 32 : 16;
-    space.bytes = round_up(2 * partial_bytes * space.max_partials +
-                               (sizeof(cl_uint2) + sizeof(cl_uint)) * space.max_entries +
-                               sizeof(cl_uint) * SPARE_WORDS,
+    return 2 * partial_bytes * space.max_partials +
+           (sizeof(cl_uint2) + sizeof(cl_uint)) * space.max_entries + sizeof(cl_uint) * SPARE_WORDS;
+}
+
+static uint64_t cpu_slot_bytes(join_space space)
+{
+    uint64_t nodes = (uint64_t)CPU_NODES_PER_ENTRY * space.max_entries + CPU_SPARE_NODES;
+    return CPU_TILE_BYTES + CPU_COUNTER_BYTES + sizeof(cl_ulong) * nodes;
+}
+
+static join_space sized_space(const clkit_job *job, join_space space, bool wide)
+{
+    space.bytes = round_up(job->cpu_variant ? cpu_slot_bytes(space) : gpu_slot_bytes(space, wide),
                            SPACE_ALIGNMENT);
     return space;
 }
@@ -53,30 +69,65 @@ static void share_out_memory(clkit_job *job, join *self, bool wide)
 {
     const clkit_device *device = job->context->device;
     uint64_t budget = min_u64(device->max_buffer_bytes, device->global_memory_bytes / 4);
-    uint64_t workers = geometry_groups(&self->sizes);
-    join_space space = sized_space(ROOMY[self->scheme.rows], wide);
+    uint64_t workers =
+        job->cpu_variant ? geometry_items(&self->sizes) : geometry_groups(&self->sizes);
+    const char *worker = job->cpu_variant ? "work-item" : "group";
+    join_space space = sized_space(job, ROOMY[self->scheme.rows], wide);
     while (space.bytes * min_u64(workers, device->compute_units) > budget &&
            join_space_halve(&space)) {
-        space = sized_space(space, wide);
+        space = sized_space(job, space, wide);
     }
     self->space = space;
     self->slots = (uint32_t)max_u64(min_u64(workers, budget / space.bytes), 1);
-    text_printf(&job->explanation,
-                "Each group needs %s for its lists; %" PRIu32 " groups get it.\n",
-                describe_bytes(space.bytes).chars, self->slots);
+    text_printf(&job->explanation, "Each %s needs %s for its lists; %" PRIu32 " %ss get it.\n",
+                worker, describe_bytes(space.bytes).chars, self->slots, worker);
 }
 
-static clkit_status choose_sizes(clkit_job *job, join *self, bool wide)
+static uint64_t most_tasks(const unit_scheme *scheme)
+{
+    return max_u64(min_u64(scheme->unit_count, UINT32_MAX) * scheme->tasks_per_unit, 1);
+}
+
+/* Such a driver, like Mesa's llvmpipe, spends its SIMD lanes on work-items and takes the kernel's
+   vectors apart. */
+static bool imitates_a_gpu(const clkit_context *context)
+{
+    cl_uint width = 0;
+    cl_device_local_mem_type local_memory = CL_LOCAL;
+    clGetDeviceInfo(context->device_id, CL_DEVICE_NATIVE_VECTOR_WIDTH_INT, sizeof width, &width,
+                    NULL);
+    clGetDeviceInfo(context->device_id, CL_DEVICE_LOCAL_MEM_TYPE, sizeof local_memory,
+                    &local_memory, NULL);
+    return width == 1 && local_memory == CL_GLOBAL;
+}
+
+static clkit_status choose_cpu_sizes(clkit_job *job, join *self)
+{
+    REQUIRE(!imitates_a_gpu(job->context), CLKIT_UNSUPPORTED,
+            "%s has no vectors of its own, which the join's CPU variant needs: use --method "
+            "backtrack, or another driver such as PoCL",
+            job->context->device->name);
+    TRY(kernel_get(job->context, "nqueens/join_cpu.cl", "", "join", &self->kernel));
+    work_shape work = {
+        .dimensions = 1,
+        .items = {most_tasks(&self->scheme)},
+        .division = WORK_ITEMS_STRIDE,
+        .preferred_local = {1},
+        .groups_per_compute_unit = CPU_GROUPS_PER_UNIT,
+    };
+    return job_choose_geometry(job, &self->kernel->limits, &work, &self->sizes);
+}
+
+static clkit_status choose_gpu_sizes(clkit_job *job, join *self, bool wide)
 {
     const clkit_device *device = job->context->device;
     char options[OPTIONS_BYTES];
     snprintf(options, sizeof options, "-DLOCAL_SCALE=%d%s",
              device->local_memory_bytes >= DOUBLE_SCALE_BYTES ? 2 : 1, wide ? " -DWIDE_BOARD" : "");
     TRY(kernel_get(job->context, "nqueens/join.cl", options, "join", &self->kernel));
-    uint64_t tasks = min_u64(self->scheme.unit_count, UINT32_MAX) * self->scheme.tasks_per_unit;
     work_shape work = {
         .dimensions = 1,
-        .items = {max_u64(tasks, 1)},
+        .items = {most_tasks(&self->scheme)},
         .division = WORK_GROUPS_STRIDE,
         .preferred_local = {device_is_cpu(device) ? GPU_SHAPE_ON_CPU_LOCAL : GPU_LOCAL},
         .groups_per_compute_unit = GPU_GROUPS_PER_UNIT,
@@ -123,7 +174,7 @@ clkit_status join_plan(clkit_job *job, unsigned n, join **self)
         unit_scheme_init(&(*self)->scheme, n, half_rows(n));
     }
     bool wide = is_wide(&(*self)->scheme, n);
-    TRY(choose_sizes(job, *self, wide));
+    TRY(job->cpu_variant ? choose_cpu_sizes(job, *self) : choose_gpu_sizes(job, *self, wide));
     share_out_memory(job, *self, wide);
     (*self)->launch_tasks = 0;
     (*self)->tasks_split = 0;

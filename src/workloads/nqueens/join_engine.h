@@ -5,7 +5,7 @@
 #include "workloads/nqueens/join.h"
 #include "workloads/nqueens/units.h"
 
-/* The scratch memory of one worker: a group, or on a CPU a work-item. */
+/* The scratch memory of one worker: a group, or in the CPU variant a work-item. */
 typedef struct join_space {
     uint32_t max_partials;
     uint32_t max_entries;
