@@ -35,9 +35,11 @@ def main() -> None:
         path.write_text(KERNEL)
         device = device_of(clkit.run(*values(path, 1, True), "-G", 1))
         shared = device.type == "cpu"
-        trial_steps = 2**21
-        seconds = clkit.time(*values(path, trial_steps, shared), "-G", 80, "-L", 8).seconds
-        words = values(path, round(trial_steps * 1e-3 / seconds), shared)
+        steps = 2**20
+        for _ in range(2):
+            seconds = clkit.time(*values(path, steps, shared), "-G", 80, "-L", 8).seconds
+            steps = round(steps * 1e-3 / seconds)
+        words = values(path, steps, shared)
         start = time.perf_counter()
         report = clkit.run("sweep", *words, "-L", LOCALS, "--groups", GROUPS, "--baseline", "1s")
         wall = time.perf_counter() - start

@@ -31,8 +31,7 @@ static const char *first_difference(const clkit_sweep *sweep, const json_t *a, c
 {
     const char *name = NULL;
     json_t *value = NULL;
-    json_object_foreach((json_t *)a, name, value)
-    {
+    json_object_foreach ((json_t *)a, name, value) {
         const json_t *other = json_object_get(b, name);
         *compared += other != NULL;
         if (other && !values_agree(sweep, value, other)) {
@@ -50,8 +49,7 @@ bool answers_agree(const clkit_sweep *sweep, const json_t *a, const json_t *b)
 /* Finds one that differs from `first`, among the user's own configurations or among the rest. */
 static trial *find_dissenter(const problem *self, const trial *first, bool unasked)
 {
-    FOR_EACH_TRIAL(each, self)
-    {
+    FOR_EACH_TRIAL (each, self) {
         if (trial_is_right(each) && each->unasked == unasked &&
             (each->unsteady || !answers_agree(self->sweep, first->answer, each->answer))) {
             return each;
@@ -100,8 +98,7 @@ static void distrust_all(problem *self, const trial *first, const trial *dissent
     if (!json_equal(first->series->variables, dissenter->series->variables)) {
         problem_note(self, "All values of a -D must give one answer. Problem sizes go in --let.");
     }
-    FOR_EACH_TRIAL(each, self)
-    {
+    FOR_EACH_TRIAL (each, self) {
         if (trial_is_right(each)) {
             bool with_first = answers_agree(self->sweep, first->answer, each->answer);
             text difference = {0};
@@ -128,8 +125,7 @@ static void drop_unasked_dissenters(problem *self, const trial *first)
 void problem_compare_answers(problem *self)
 {
     const trial *first = NULL;
-    FOR_EACH_TRIAL(each, self)
-    {
+    FOR_EACH_TRIAL (each, self) {
         first =
             trial_is_right(each) && (!first || (first->unasked && !each->unasked)) ? each : first;
     }
@@ -150,8 +146,7 @@ bool problem_has_compared(const problem *self)
 {
     const trial *first = NULL;
     bool compared = false;
-    FOR_EACH_TRIAL(each, self)
-    {
+    FOR_EACH_TRIAL (each, self) {
         size_t shared = 0;
         if (each->status != TRIAL_OK) {
             continue;

@@ -9,6 +9,7 @@
 
 static const double SERIAL_SHARE = 1.0 / 8; /* Of the time allowed, for one run at G=1, L=1. */
 static const double LEAST_SERIAL_SECONDS = 2;
+static const double COMPILE_SECONDS = 3; /* A CPU's driver compiles for L=1 inside that run. */
 enum { GPU_LANES_PER_UNIT = 64 };
 
 static clkit_status parse_sizes(clkit_sweep *self, const char *chars, const char *comma)
@@ -51,8 +52,7 @@ clkit_status baseline_parse(clkit_sweep *self, const char *chars)
 static const trial *smallest_right(const problem *self, const series *within)
 {
     const trial *smallest = NULL;
-    FOR_EACH_TRIAL(each, self)
-    {
+    FOR_EACH_TRIAL (each, self) {
         if (!trial_is_right(each) || (within && each->series != within)) {
             continue;
         }
@@ -127,8 +127,9 @@ static clkit_status try_serial(problem *self)
     const char *obstacle = NULL;
     /* Two turns through the series: the first takes only those that were never wrong. */
     for (size_t turn = 0; turn < 2 * self->series_count && !self->baseline.trial; turn++) {
-        series *within = &self->series[turn % self->series_count];
-        bool is_due = series_has_wrong(within) == (turn >= self->series_count);
+        bool is_second = turn >= self->series_count;
+        series *within = &self->series[is_second ? turn - self->series_count : turn];
+        bool is_due = series_has_wrong(within) == is_second;
         const trial *smallest = is_due ? smallest_right(self, within) : NULL;
         /* With nothing to compare, one work-item might be fast only because it does less. */
         if (!smallest || (self->check == CHECK_CONSISTENT && !json_object_size(smallest->answer))) {
@@ -140,7 +141,8 @@ static clkit_status try_serial(problem *self)
         }
         extent one = {smallest->global.dimensions, {1, 1, 1}};
         trial *candidate = NULL;
-        TRY(try_sizes(within, one, one, limit, &candidate));
+        double allowance = device_is_cpu(within->station->device) ? COMPILE_SECONDS : 0;
+        TRY(try_sizes(within, one, one, limit + allowance, &candidate));
         if (candidate->failure == CLKIT_TIMED_OUT) {
             break;
         }

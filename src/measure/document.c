@@ -107,8 +107,7 @@ static void word_best(const problem *of, text *to)
         return;
     }
     size_t ties = 0;
-    FOR_EACH_TRIAL(each, of)
-    {
+    FOR_EACH_TRIAL (each, of) {
         ties += each->tied && each != of->best;
     }
     word_outcome(of->best, to);
@@ -125,8 +124,7 @@ static void put_findings(const writer *self, const problem *of)
     text words = {0};
     word_best(of, &words);
     add_fact(&facts, "Best", &words);
-    FOR_EACH_TRIAL(each, of)
-    {
+    FOR_EACH_TRIAL (each, of) {
         if (each->automatic && trial_is_shown(each)) {
             word_outcome(each, &words);
             add_fact(&facts, "Automatic", &words);

@@ -96,7 +96,7 @@ static void add_user_tiles(steps *locals, const trial *automatic, uint64_t most)
                                         {32, 8}, {256, 1}, {64, 4}, {32, 16}, {32, 32}};
     for (size_t i = 0; i < COUNT_OF(tiles); i++) {
         extent tile = {automatic->global.dimensions, {tiles[i][0], tiles[i][1], 1}};
-        for (size_t d = 0; d < tile.dimensions; d++) {
+        for (size_t d = 0; d < MAX_DIMENSIONS; d++) {
             while (automatic->global.along[d] % tile.along[d] != 0) {
                 tile.along[d]--;
             }

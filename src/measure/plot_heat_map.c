@@ -20,8 +20,7 @@ static void find_scale(heat_map *self)
 {
     const problem *of = self->grid->series->problem;
     double slowest = 0;
-    FOR_EACH_TRIAL(each, of)
-    {
+    FOR_EACH_TRIAL (each, of) {
         slowest = trial_is_right(each) ? fmax(slowest, trial_seconds(each)) : slowest;
     }
     self->fastest = of->best ? trial_seconds(of->best) : NAN;

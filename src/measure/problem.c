@@ -220,8 +220,7 @@ static clkit_status start_series(series *self, double deadline)
 static clkit_status check_input(const problem *self)
 {
     const trial *mistaken = NULL;
-    FOR_EACH_TRIAL(each, self)
-    {
+    FOR_EACH_TRIAL (each, self) {
         bool is_mistake = each->failure == CLKIT_BAD_INPUT ||
                           each->failure == CLKIT_COMPILE_ERROR ||
                           each->failure == CLKIT_UNSUPPORTED;

@@ -36,8 +36,7 @@ figures trial_figures(const trial *self)
 const trial *problem_fastest(const problem *self, const series *like)
 {
     const trial *fastest = NULL;
-    FOR_EACH_TRIAL(each, self)
-    {
+    FOR_EACH_TRIAL (each, self) {
         if (trial_is_right(each) && (!like || series_share_data(each->series, like)) &&
             (!fastest || trial_seconds(each) < trial_seconds(fastest))) {
             fastest = each;
@@ -83,8 +82,7 @@ static void note_noise(problem *self)
 {
     size_t right = 0;
     size_t noisy = 0;
-    FOR_EACH_TRIAL(each, self)
-    {
+    FOR_EACH_TRIAL (each, self) {
         right += trial_is_right(each);
         noisy += trial_is_right(each) && samples_spread(&each->compute) > NOISY_SPREAD;
     }
@@ -107,8 +105,7 @@ void problem_rank(problem *self)
                            "so, it was right here only by luck.");
     }
     note_noise(self);
-    FOR_EACH_TRIAL(each, self)
-    {
+    FOR_EACH_TRIAL (each, self) {
         each->tied = trial_is_right(each) && samples_tie(&self->best->compute, &each->compute);
         fill_entry(each);
     }

@@ -86,14 +86,12 @@ static bool can_repeat(const rounds *self, const trial *each, const trial *best)
 static size_t gather_due(rounds *self, const series *like, const trial *best)
 {
     bool contest_is_open = false;
-    FOR_EACH_TRIAL(each, self->problem)
-    {
+    FOR_EACH_TRIAL (each, self->problem) {
         contest_is_open |= series_share_data(each->series, like) && is_contender(each, best) &&
                            is_unsettled(each, best);
     }
     size_t count = 0;
-    FOR_EACH_TRIAL(each, self->problem)
-    {
+    FOR_EACH_TRIAL (each, self->problem) {
         if (series_share_data(each->series, like) && can_repeat(self, each, best) &&
             (is_unsettled(each, best) || (contest_is_open && is_contender(each, best)))) {
             size_t place = (size_t)rand_r(&self->seed) % (count + 1);
@@ -147,8 +145,7 @@ clkit_status problem_repeat(problem *self)
                   .kernel_seconds_at_start = kernel_seconds(sweep), .seed = 1};
     all.deadline = fmax(self->started_at + self->allowed_seconds,
                         all.started_at + LEAST_SHARE * self->allowed_seconds);
-    FOR_EACH_TRIAL(each, self)
-    {
+    FOR_EACH_TRIAL (each, self) {
         all.trial_count++;
     }
     REQUIRE_MEMORY(all.due = calloc(all.trial_count + 1, sizeof *all.due));

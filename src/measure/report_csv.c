@@ -69,8 +69,7 @@ static void put_run(text *out, const trial *each, json_t *names)
     json_object_set(run, "device", json_object_get(json_object_get(run, "device"), "name"));
     const char *name = NULL;
     json_t *unused = NULL;
-    json_object_foreach(names, name, unused)
-    {
+    json_object_foreach (names, name, unused) {
         put_value(out, json_object_get(each->series->variables, name));
         text_printf(out, ",");
     }
@@ -96,8 +95,7 @@ void report_csv(const clkit_sweep *sweep, text *out)
     }
     const char *name = NULL;
     json_t *unused = NULL;
-    json_object_foreach(names, name, unused)
-    {
+    json_object_foreach (names, name, unused) {
         put_text(out, name);
         text_printf(out, ",");
     }
@@ -106,8 +104,7 @@ void report_csv(const clkit_sweep *sweep, text *out)
     }
     text_printf(out, "check,baseline,baseline_seconds\n");
     for (size_t i = 0; i < sweep->problem_count; i++) {
-        FOR_EACH_TRIAL(each, &sweep->problems[i])
-        {
+        FOR_EACH_TRIAL (each, &sweep->problems[i]) {
             if (trial_is_shown(each)) {
                 put_run(out, each, names);
             }

@@ -161,8 +161,7 @@ static json_t *json_of_seconds(const clkit_sweep *sweep)
 static int list_runs(const problem *of, size_t index, json_t *runs)
 {
     int failed = 0;
-    FOR_EACH_TRIAL(each, of)
-    {
+    FOR_EACH_TRIAL (each, of) {
         if (trial_is_shown(each)) {
             json_t *run = json_of_trial(each);
             failed |= json_object_set_new(run, "problem", json_integer((json_int_t)index));

@@ -146,11 +146,14 @@ static void markdown_table(text *out, const table *rows)
         markdown_rule(out, rows);
     }
     const char *cell = rows->cells.chars;
-    for (size_t i = 1; i <= rows->count; i++, cell = table_next_cell(cell)) {
-        text_printf(out, "| ");
-        markdown_escape(out, cell);
-        text_printf(out, i % rows->columns ? " " : " |\n");
-        if (i == rows->columns && rows->has_header) {
+    for (size_t start = 0; start < rows->count; start += rows->columns) {
+        for (size_t column = 0; column < rows->columns; column++, cell = table_next_cell(cell)) {
+            text_printf(out, "| ");
+            markdown_escape(out, cell);
+            text_printf(out, " ");
+        }
+        text_printf(out, "|\n");
+        if (start == 0 && rows->has_header) {
             markdown_rule(out, rows);
         }
     }

@@ -187,10 +187,10 @@ static clkit_status give_verdict(const clkit_sweep *self)
     size_t counts[TRIAL_LEFT_OUT + 1] = {0};
     size_t shown = 0;
     bool disagreed = false;
-    for (const problem *at = self->problems; at < self->problems + self->problem_count; at++) {
+    for (size_t i = 0; self->problems && i < self->problem_count; i++) {
+        const problem *at = &self->problems[i];
         disagreed |= at->check == CHECK_DISAGREED;
-        FOR_EACH_TRIAL(each, at)
-        {
+        FOR_EACH_TRIAL (each, at) {
             counts[each->status] += trial_is_shown(each);
             shown += trial_is_shown(each);
         }
@@ -227,8 +227,7 @@ clkit_status clkit_sweep_run(clkit_sweep *sweep)
 const clkit_sweep_entry *clkit_sweep_get(const clkit_sweep *sweep, size_t index)
 {
     for (size_t i = 0; i < sweep->problem_count; i++) {
-        FOR_EACH_TRIAL(each, &sweep->problems[i])
-        {
+        FOR_EACH_TRIAL (each, &sweep->problems[i]) {
             if (trial_is_shown(each) && index-- == 0) {
                 return &each->entry;
             }

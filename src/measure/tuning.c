@@ -206,8 +206,7 @@ static bool read_entry(const char *path, const workload *of, settings *tuned, te
         version == FORMAT_VERSION && json_is_object(options);
     const char *name = NULL;
     json_t *value = NULL;
-    json_object_foreach(options, name, value)
-    {
+    json_object_foreach (options, name, value) {
         sound = sound && is_tuning_option(name) && json_is_string(value) &&
                 settings_set_main(tuned, of, name, json_string_value(value)) == CLKIT_OK;
         text_printf(words, " --%s %s", name, sound ? json_string_value(value) : "");

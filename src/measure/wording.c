@@ -120,8 +120,7 @@ void word_check(const problem *self, text *to)
         [CHECK_NOTHING] = "unchecked: there was nothing to compare. Add --expect or --sum"};
     size_t finished = 0;
     size_t wrong = 0;
-    FOR_EACH_TRIAL(each, self)
-    {
+    FOR_EACH_TRIAL (each, self) {
         wrong += trial_is_shown(each) && each->status == TRIAL_WRONG;
         finished += trial_is_shown(each) && each->compute.count > 0;
     }

@@ -8,21 +8,25 @@ void add_strided(global const uint *values, uint n, global uint *total)
     }
 }
 
-/* -D FAULT picks what happens at L=4. */
-kernel void faulty(global const uint *values, uint n, global uint *total)
+kernel void strided(global const uint *values, uint n, global uint *total)
 {
     add_strided(values, n, total);
-    if (get_local_size(0) == 4) {
-#if FAULT == 1
-        atomic_inc(total);
-#elif FAULT == 2
-        while (*(volatile global uint *)total != 1) {
-        }
-#elif FAULT == 3
-        ((volatile global uint *)total)[-((long)1 << 44)] = 1;
-#elif FAULT == 4
-        printf("chatter\n");
+#ifdef CHATTER
+    printf("chatter\n");
 #endif
+}
+
+/* At L=4 it is wrong, hangs or crashes, as `fault` is 1, 2 or 3. */
+kernel void faulty(global const uint *values, uint n, volatile global uint *total, uint fault)
+{
+    add_strided(values, n, (global uint *)total);
+    if (get_local_size(0) == 4) {
+        atomic_inc(total);
+        while (fault == 2 && *total != 1) {
+        }
+        if (fault == 3) {
+            total[-((long)1 << 44)] = 1;
+        }
     }
 }
 

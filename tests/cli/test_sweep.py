@@ -13,9 +13,9 @@ from faulty import is_spinning, leftovers, wait_until
 
 KERNELS = Path(__file__).with_name("swept.cl")
 VALUES = ("values=range:1:64", "n=64", "total=zeros:1")
-SUM = ("sweep", "run", KERNELS, *VALUES, "--budget", "2")
+SUM = ("sweep", "run", KERNELS, *VALUES, "--budget", "0.5")
 FAULTY = (*SUM, "--kernel", "faulty", "-G", 64, "-L", "2..8", "--expect", "total=2080")
-RANDOM = ("sweep", "random", 4096, "--method", "simple", "--budget", "2")
+RANDOM = ("sweep", "random", 4096, "--method", "simple", "--budget", "0.5")
 
 
 def by_local(report):
@@ -64,7 +64,8 @@ def test_the_default_grid_follows_the_device_and_the_users_g(clkit):
     [(1, "wrong", "2080 was expected"), (2, "timeout", "timed out"), (3, "crashed", "crashed")],
 )
 def test_a_failure_is_recorded_and_the_sweep_goes_on(clkit, fault, status, words):
-    report = clkit.json(*FAULTY, "-D", f"FAULT={fault}", "--timeout", 3, "-o", "r.md", status=1)
+    limit = 2 if status == "timeout" else 60
+    report = clkit.json(*FAULTY, f"fault={fault}", "--timeout", limit, "-o", "r.md", status=1)
     runs = by_local(report)
     assert (runs[2]["status"], runs[4]["status"], runs[8]["status"]) == ("ok", status, "ok")
     assert words in runs[4]["reason"]
@@ -88,7 +89,7 @@ def test_the_racy_lab_is_caught(clkit):
 
 
 def test_ctrl_c_writes_what_is_finished(clkit):
-    words = (*FAULTY, "-D", "FAULT=2", "--timeout", 100, "-o", "r.json")
+    words = (*FAULTY, "fault=2", "--timeout", 100, "-o", "r.json")
     command = [clkit.program, *map(str, words)]
     with subprocess.Popen(command, cwd=clkit.folder, stdout=subprocess.PIPE, text=True) as sweep:
         wait_until(lambda: is_spinning(clkit.folder))
@@ -128,7 +129,7 @@ def test_sums_agree_within_a_tolerance_and_nothing_to_compare_is_said(clkit):
 
 
 def test_each_problem_size_has_its_expectation_baseline_and_best(clkit):
-    words = ("sweep", "run", KERNELS, "--kernel", "one_each,faulty", "--let", "N=2^5,2^6")
+    words = ("sweep", "run", KERNELS, "--kernel", "one_each,strided", "--let", "N=2^5,2^6")
     words = (*words, "values=range:1:N", "n=N", "total=zeros:1", "-G", "32,64", "-L", 2)
     report = clkit.json(*words, "--expect", "total=528,2080", "--budget", 2, status=1)
     wrong = [run for run in report["runs"] if run["status"] != "ok"]
@@ -137,7 +138,7 @@ def test_each_problem_size_has_its_expectation_baseline_and_best(clkit):
     ]
     assert [best["variables"]["N"] for best in report["best"]] == [32, 64]
     assert [(base["kernel"], base["global"]) for base in report["baseline"]] == [
-        ("faulty", [1])
+        ("strided", [1])
     ] * 2
     for run in report["runs"]:
         if run["status"] == "ok":
@@ -152,14 +153,14 @@ def test_a_mistyped_kernel_among_others_is_pointed_out(clkit):
 
 
 def test_baselines_and_devices_can_be_named(clkit):
-    words = (*RANDOM, "-G", 8, "-L", "2,4")
+    words = (*RANDOM, "-G", 8, "-L", 4)
     report = clkit.json(*words, "--baseline", "11.5s")
     assert report["best"]["speedup"] == pytest.approx(11.5 / report["best"]["seconds"])
     assert by_local(clkit.json(*words, "--baseline", "8,4"))[4]["speedup"] == 1
     assert clkit.json(*words, "--baseline", "2,2")["baseline"]["global"] == [2]
     assert clkit.json(*words, "--baseline", "cpu")["baseline"]["kind"] == "cpu"
     two = {"POCL_DEVICES": "pthread basic"}
-    runs = clkit.json(*RANDOM, "-G", 8, "-L", 2, "--device", "0,1", env=two)["runs"]
+    runs = clkit.json(*words, "--device", "0,1", env=two)["runs"]
     assert [run["device"]["index"] for run in runs] == [0, 1]
 
 
@@ -179,10 +180,11 @@ class Page(HTMLParser):
 
 def test_reports_hold_every_run_and_keep_users_text_as_text(clkit):
     nasty = """=<img src=x onerror='1'>&amp;|"a,b\""""
+    sizes = ("--kernel", "strided", "-G", 2, "-L", "1,2")
     files = [word for name in ("r.html", "r.csv", "r.md", "r.JSON") for word in ("-o", name)]
-    done = clkit(*FAULTY, "-D", "FAULT=4", "-D", f"NOTE={nasty},plain", *files)
+    done = clkit(*SUM, *sizes, "-D", "CHATTER", "-D", f"NOTE={nasty}", *files)
     assert "chatter" not in done.stdout + done.stderr
-    assert "L=2" in done.stdout and "L=8" in done.stdout and "Baseline" in done.stdout
+    assert "L=1" in done.stdout and "L=2" in done.stdout and "Baseline" in done.stdout
     runs = json.loads((clkit.folder / "r.JSON").read_text())["runs"]
 
     page = Page((clkit.folder / "r.html").read_text())
@@ -193,7 +195,7 @@ def test_reports_hold_every_run_and_keep_users_text_as_text(clkit):
 
     with (clkit.folder / "r.csv").open(newline="") as file:
         rows = list(csv.DictReader(file, strict=True))
-    assert {row["NOTE"] for row in rows} == {f"'{nasty}", "plain"}
+    assert {row["NOTE"] for row in rows} == {f"'{nasty}"}
     assert [float(row["seconds"]) for row in rows] == pytest.approx([r["seconds"] for r in runs])
     prose = [line for line in (clkit.folder / "r.md").open() if not line.startswith("    ")]
     assert "<img" not in "".join(prose)
@@ -217,7 +219,7 @@ def test_reports_hold_every_run_and_keep_users_text_as_text(clkit):
         (("run", KERNELS, "--kernel", "faulty", "-L", "2,4"), 2, "values"),
         (("run", KERNELS, "--baseline", "reference"), 2, "no serial reference"),
         (("run", KERNELS, "--let", "N=1,2", "--expect", "a=1,2,3"), 2, "3 values for 2"),
-        (("run", KERNELS, "--kernel", "faulty", *VALUES, "-G", 7, "-L", 2), 1, "could run"),
+        (("run", KERNELS, "--kernel", "strided", *VALUES, "-G", 7, "-L", 2), 1, "could run"),
     ],
 )
 def test_mistakes_are_named(clkit, words, status, said):

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 JOB = ("random", "2^12", "--method", "simple")
-SWEEP = ("sweep", *JOB, "-L", "2,4", "--groups", "1,3", "--budget", 1, "--save-tuning")
+SWEEP = ("sweep", *JOB, "-L", "2,4", "--groups", "1,3", "--budget", 0.3, "--save-tuning")
 
 
 def entries(store):

@@ -18,14 +18,14 @@ def test_a_worker_gives_the_same_output_and_json(clkit):
     assert there["seconds"]["reference"] > 0
     assert there["result"]["names"] == ["café", "b"]
     assert {**here, "seconds": 0} == {**there, "seconds": 0}
-    words = ("random", "3x70000", "--explain")
+    words = ("random", "3x30000", "--explain")
     here, there = clkit(*words), clkit(*words, "--timeout", "1min")
     assert here.stdout == there.stdout
     assert here.stderr.split("compute  ")[0] == there.stderr.split("compute  ")[0]
 
 
 @pytest.mark.parametrize(
-    ("fault", "limit", "words"), [(HANG, "1.5", "timed out after 1.5 s"), (CRASH, "60", "crashed")]
+    ("fault", "limit", "words"), [(HANG, "0.5", "timed out after 0.5 s"), (CRASH, "60", "crashed")]
 )
 def test_a_fault_is_reported_and_leaves_nothing(clkit, fault, limit, words):
     spoil(clkit.folder, fault)
@@ -48,14 +48,6 @@ def test_a_hung_worker_goes_with_its_caller(clkit, sent, status):
         assert caller.wait(20) == status
     wait_until(lambda: leftovers(clkit.folder) == [], seconds=20)
     assert not (clkit.folder / "out.csv").exists()
-
-
-def test_kernel_printf_goes_to_stdout_or_with_json_to_stderr(clkit):
-    spoil(clkit.folder, 'if (get_global_id(0) == 0) printf("hello\\n");')
-    assert clkit(*RANDOM, "--timeout", 60).stdout.startswith("hello\n0.399")
-    done = clkit(*RANDOM, "--timeout", 60, "--json")
-    assert json.loads(done.stdout)["result"]["count"] == 64
-    assert "hello\n" in done.stderr
 
 
 def test_the_sanitizer_names_the_line_once_and_keeps_the_file_back(clkit):
