@@ -9,7 +9,10 @@
 #define CL_TARGET_OPENCL_VERSION 120
 #endif
 #ifdef __APPLE__
-#include <OpenCL/opencl.h>
+#ifndef CL_SILENCE_DEPRECATION
+#define CL_SILENCE_DEPRECATION
+#endif
+#include <OpenCL/cl.h>
 #else
 #include <CL/cl.h>
 #endif

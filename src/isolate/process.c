@@ -58,7 +58,16 @@ static void close_all(const process *ends)
     }
 }
 
-/* Returns an errno value. Duplicating a descriptor onto itself lets it through the exec. */
+/* Lets a descriptor through the exec by copying it to `spare` and back. Copying it onto itself
+   would do the same in glibc, but POSIX did not promise that before 2024. */
+static void hand_down(posix_spawn_file_actions_t *actions, int descriptor, int spare)
+{
+    posix_spawn_file_actions_adddup2(actions, descriptor, spare);
+    posix_spawn_file_actions_adddup2(actions, spare, descriptor);
+    posix_spawn_file_actions_addclose(actions, spare);
+}
+
+/* Returns an errno value. */
 static int spawn(process *self, const process *theirs, const char **words, int kernel_output)
 {
     posix_spawn_file_actions_t actions;
@@ -66,10 +75,10 @@ static int spawn(process *self, const process *theirs, const char **words, int k
     if (code != 0) {
         return code;
     }
-    posix_spawn_file_actions_adddup2(&actions, theirs->channel, theirs->channel);
-    posix_spawn_file_actions_adddup2(&actions, theirs->lifeline, theirs->lifeline);
+    hand_down(&actions, theirs->channel, self->channel);
+    hand_down(&actions, theirs->lifeline, self->channel);
     if (self->log >= 0) {
-        posix_spawn_file_actions_adddup2(&actions, self->log, self->log);
+        hand_down(&actions, self->log, self->channel);
     }
     if (kernel_output < 0) {
         posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, "/dev/null", O_WRONLY, 0);

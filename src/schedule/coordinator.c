@@ -8,6 +8,12 @@
 #include <stdlib.h>
 #include <time.h>
 
+#ifdef __APPLE__
+#define WAIT_CLOCK CLOCK_REALTIME /* Its condition variables know no other. */
+#else
+#define WAIT_CLOCK CLOCK_MONOTONIC
+#endif
+
 static const double REPORT_SECONDS = 0.1;
 enum { NANOSECONDS = 1000000000 };
 
@@ -44,7 +50,7 @@ void coordinator_wait(coordinator *self, double seconds)
 {
     if (seconds > 0 && !dispatcher_is_over(&self->work)) {
         struct timespec until;
-        clock_gettime(CLOCK_MONOTONIC, &until);
+        clock_gettime(WAIT_CLOCK, &until);
         long long nanoseconds = until.tv_nsec + (long long)(seconds * NANOSECONDS);
         until.tv_sec += (time_t)(nanoseconds / NANOSECONDS);
         until.tv_nsec = (long)(nanoseconds % NANOSECONDS);
@@ -185,7 +191,9 @@ clkit_status schedule_run(const schedule *self, uint64_t *shares)
     coordinator running = {.plan = self, .lock = PTHREAD_MUTEX_INITIALIZER};
     pthread_condattr_t steady;
     pthread_condattr_init(&steady);
-    pthread_condattr_setclock(&steady, CLOCK_MONOTONIC);
+#ifndef __APPLE__
+    pthread_condattr_setclock(&steady, WAIT_CLOCK);
+#endif
     pthread_cond_init(&running.ended, &steady);
     pthread_condattr_destroy(&steady);
     clkit_status status = coordinate(&running);
