@@ -77,6 +77,9 @@ void clkit_context_free(clkit_context *context)
         clReleaseCommandQueue(context->queue);
     }
     programs_free(context->programs);
+    if (context->cut_short) {
+        clReleaseMemObject(context->cut_short);
+    }
     if (context->handle) {
         clReleaseContext(context->handle);
     }

@@ -23,6 +23,7 @@ struct clkit_context {
     void *user;
     observer observer;
     struct program *programs;
+    cl_mem cut_short; /* The flag of loop_watch.h; NULL on most devices. */
     stopwatch watch;
     double start_up_seconds; /* Charged to the first run. */
     bool profiling;          /* Waits for each launch, to time it. */

@@ -10,6 +10,7 @@ typedef struct kernel {
     char *name;
     cl_kernel handle;
     kernel_limits limits;
+    bool watched;  /* Its last argument is the flag of loop_watch.h. */
     geometry warm; /* The latest sizes that kernel_warm_up launched. */
     uint64_t profiled_launches;
     double profiled_seconds;

@@ -1,6 +1,7 @@
 #include "core/program.h"
 
 #include "core/cl_error.h"
+#include "core/loop_watch.h"
 #include "core/quirks.h"
 #include "core/source.h"
 #include <stdlib.h>
@@ -27,7 +28,7 @@ static clkit_status compile_failure(const program *self, const char *source)
     return CLKIT_COMPILE_ERROR;
 }
 
-static clkit_status compile(program *self, const char *source, const char *options)
+static clkit_status compile_as_is(program *self, const char *source, const char *options)
 {
     clkit_context *context = self->context;
     cl_int code = CL_SUCCESS;
@@ -38,6 +39,34 @@ static clkit_status compile(program *self, const char *source, const char *optio
         return compile_failure(self, source);
     }
     return cl_check(code, "compile a kernel");
+}
+
+static clkit_status compile_watched(program *self, const char *source, const char *options)
+{
+    text watched = {0};
+    text named = {0};
+    loop_watch_insert(source, &watched);
+    text_printf(&named, "-cl-kernel-arg-info %s", options);
+    clkit_status status = watched.failed || named.failed
+                              ? FAIL_MEMORY()
+                              : compile_as_is(self, watched.chars, named.chars);
+    text_release(&watched);
+    text_release(&named);
+    return status;
+}
+
+static clkit_status compile(program *self, const char *source, const char *options)
+{
+    self->needs_watch = loop_watch_is_needed(self->context, source);
+    if (self->needs_watch) {
+        clkit_status status = compile_watched(self, source, options);
+        if (status != CLKIT_COMPILE_ERROR) {
+            return status;
+        }
+        /* The watch may be what broke it, and a log should speak of the user's own text. */
+        clReleaseProgram(self->handle);
+    }
+    return compile_as_is(self, source, options);
 }
 
 static clkit_status compile_built_in(program *self)
@@ -137,9 +166,10 @@ static clkit_status create_kernel(const program *from, const char *name, kernel 
     TRY(ask_kernel(self, CL_KERNEL_LOCAL_MEM_SIZE, sizeof local_bytes, &local_bytes));
     TRY(ask_kernel(self, CL_KERNEL_PRIVATE_MEM_SIZE, sizeof private_bytes, &private_bytes));
     largest = quirk_kernel_group_limit(self->context->device, largest);
+    local_bytes = quirk_kernel_local_bytes(self->context->device, local_bytes);
     self->limits = (kernel_limits){
         largest, multiple, {required[0], required[1], required[2]}, local_bytes, private_bytes};
-    return CLKIT_OK;
+    return from->needs_watch ? loop_watch_attach(self) : CLKIT_OK;
 }
 
 static void kernels_free(kernel *first)

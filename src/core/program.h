@@ -10,6 +10,7 @@ typedef struct program {
     char *options;
     char *source; /* NULL for a built-in file, which its name identifies. */
     cl_program handle;
+    bool needs_watch; /* See loop_watch.h. */
     kernel *kernels;
     struct program *next;
 } program;

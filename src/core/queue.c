@@ -2,6 +2,7 @@
 
 #include "core/cl_error.h"
 #include "core/device.h"
+#include "core/loop_watch.h"
 #include <time.h>
 
 /* Sleeping costs up to one nap a wait, which only a long wait in a long run can afford. */
@@ -72,7 +73,8 @@ clkit_status queue_track(clkit_context *context, cl_event launch)
 clkit_status queue_finish(clkit_context *context)
 {
     TRY(retire(context, context->pending_count));
-    return cl_check(clFinish(context->queue), "wait for the device");
+    TRY(cl_check(clFinish(context->queue), "wait for the device"));
+    return loop_watch_check(context);
 }
 
 clkit_status queue_enter_phase(clkit_context *context, phase next)
@@ -92,6 +94,7 @@ clkit_status queue_enter_phase(clkit_context *context, phase next)
 void queue_abandon(clkit_context *context)
 {
     clFinish(context->queue);
+    loop_watch_forget(context);
     while (context->pending_count > 0) {
         clReleaseEvent(context->pending[--context->pending_count]);
     }

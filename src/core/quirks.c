@@ -1,11 +1,13 @@
 #include "core/quirks.h"
 
+#include "core/device.h"
 #include <stdlib.h>
 #include <string.h>
 
 /* NVIDIA's driver reports this for every kernel, yet launches any L whose registers fit, and
    refuses the others cleanly. */
 enum { NVIDIA_BLANKET_LIMIT = 256 };
+enum { LLVMPIPE_LOOP_TURNS = 65535 };
 
 uint64_t quirk_kernel_group_limit(const clkit_device *device, uint64_t reported)
 {
@@ -25,4 +27,28 @@ cl_int quirk_get_platforms(cl_uint room, cl_platform_id *platforms, cl_uint *cou
         }
     }
     return code;
+}
+
+static bool is_llvmpipe(const clkit_device *device)
+{
+    return strstr(device->name, "llvmpipe") != NULL;
+}
+
+/* Mesa 22 lays a kernel's local arrays out twice. A real GPU would have to find room for both
+   copies, but llvmpipe's local memory is the host's. */
+uint64_t quirk_kernel_local_bytes(const clkit_device *device, uint64_t reported)
+{
+    bool doubled = is_llvmpipe(device) && strncmp(device->driver, "22.", strlen("22.")) == 0;
+    return doubled ? reported / 2 : reported;
+}
+
+uint64_t quirk_loop_limit(const clkit_device *device)
+{
+    return is_llvmpipe(device) ? LLVMPIPE_LOOP_TURNS : UINT64_MAX;
+}
+
+/* llvmpipe is a CPU, but runs work-items side by side as a GPU does, and has no long loops. */
+bool quirk_likes_cpu_variants(const clkit_device *device)
+{
+    return device_is_cpu(device) && !is_llvmpipe(device);
 }

@@ -6,6 +6,13 @@
 
 /* The largest L worth trying for a kernel whose driver reports `reported`. */
 uint64_t quirk_kernel_group_limit(const clkit_device *device, uint64_t reported);
+/* The local memory that a kernel declares, whose driver reports `reported`. */
+uint64_t quirk_kernel_local_bytes(const clkit_device *device, uint64_t reported);
+/* How many turns a work-item's loops may make in one launch, all added up. Past that the driver
+   leaves each loop after one turn, and reports nothing. UINT64_MAX where there is no limit. */
+uint64_t quirk_loop_limit(const clkit_device *device);
+/* Whether the kernels shaped for a CPU suit the device. */
+bool quirk_likes_cpu_variants(const clkit_device *device);
 
 /* clGetPlatformIDs, but it leaves the environment whole for any process that is started later. */
 cl_int quirk_get_platforms(cl_uint room, cl_platform_id *platforms, cl_uint *count);

@@ -3,6 +3,7 @@
 
 #include "core/device.h"
 #include "core/options.h"
+#include "core/quirks.h"
 
 clkit_status job_choose_geometry(clkit_job *job, const kernel_limits *limits,
                                  const work_shape *work, geometry *chosen)
@@ -170,8 +171,8 @@ static clkit_status begin(clkit_job *job, clkit_context *context, const clkit_ru
     }
     job->device = context->device;
     job->printed = (sink){job->callbacks.write, job->callbacks.user, "the output"};
-    job->cpu_variant =
-        job->variant == ANY_VARIANT ? device_is_cpu(context->device) : job->variant == CPU_VARIANT;
+    job->cpu_variant = job->variant == ANY_VARIANT ? quirk_likes_cpu_variants(context->device)
+                                                   : job->variant == CPU_VARIANT;
     context->profiling = settings_flag(&job->settings, "profile");
     stopwatch_restart(&context->watch, PHASE_FILES);
     return CLKIT_OK;

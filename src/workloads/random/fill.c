@@ -2,13 +2,15 @@
 
 #include "core/arithmetic.h"
 #include "core/device.h"
+#include "core/quirks.h"
 #include <stdio.h>
 
 enum {
     GPU_TILE_ITEMS = 32,
     CPU_TILE_BLOCKS = 256,
     CPU_LANES = 16,
-    MAX_LOOP_TURNS = 4096, /* For a work-item in one launch; some drivers end longer loops. */
+    MAX_LOOP_TURNS = 4096, /* For a work-item in one launch. */
+    TURNS_IN_BLOCK = 128,  /* At most, where the driver unrolls none of a block's own loops. */
     /* Many short-lived groups write memory in order, which is faster than a few that stride. */
     GROUPS_PER_COMPUTE_UNIT = 1 << 14
 };
@@ -157,7 +159,8 @@ clkit_status random_fill_plan(random_fill *self, clkit_job *job, const random_se
     TRY(job_choose_geometry(job, &self->kernel->limits, &work, &self->sizes));
 
     uint64_t busy = min_u64(geometry_items(&self->sizes), work.items[0]);
-    uint64_t most_items = busy * (MAX_LOOP_TURNS / shape.item_loop_turns);
+    uint64_t turns = min_u64(MAX_LOOP_TURNS, quirk_loop_limit(device) / TURNS_IN_BLOCK);
+    uint64_t most_items = busy * (turns / shape.item_loop_turns);
     self->piece_values = min_u64(tiles, most_items / shape.tile_items) * self->tile_values;
     TRY(buffer_reserve(job->context, 1, &self->piece));
     TRY(set_arguments(self, 0, 0));

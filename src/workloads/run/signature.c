@@ -85,6 +85,7 @@ clkit_status run_read_signature(run_state *self, stage *of)
     TRY(cl_check(
         clGetKernelInfo(of->kernel->handle, CL_KERNEL_NUM_ARGS, sizeof count, &count, NULL),
         "count a kernel's arguments"));
+    count -= of->kernel->watched;
     REQUIRE_MEMORY(of->arguments = run_allocate(self, count, sizeof *of->arguments));
     of->argument_count = count;
     for (cl_uint i = 0; i < count; i++) {
