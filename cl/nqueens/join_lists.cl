@@ -7,6 +7,9 @@
 #include "join_halves.cl"
 #include "join_keys.cl"
 
+/* A loop that stays rolled is only slower, yet Oclgrind says so on stderr, even under -w. */
+#pragma clang diagnostic ignored "-Wpass-failed"
+
 /* The local memory to use, in units of about 16 KiB. */
 #ifndef LOCAL_SCALE
 #define LOCAL_SCALE 2

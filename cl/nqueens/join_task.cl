@@ -77,14 +77,17 @@ void report_overflow(global join_ledger *ledger, uint unit, uint top_columns)
 }
 
 /* Some drivers allow a work-item only so many turns of its loops, then leave every loop after one
-   turn without a word. A last loop that must make `turns` turns finds that out. */
+   turn without a word. A last loop that must make `turns` turns finds that out. It starts from a
+   zero that the compiler cannot see, and is not tested by its own condition, which the compiler
+   would know to be false. */
+#define CLKIT_HANDLES_LOOP_LIMIT
 void report_if_cut_short(global join_ledger *ledger, uint turns)
 {
-    volatile uint made = 0;
+    volatile uint made = get_global_offset(0);
     while (made < turns) {
         made++;
     }
-    if (made < turns) {
+    if (made == 1) {
         atomic_inc(&ledger->cut_short);
     }
 }
