@@ -11,6 +11,7 @@ typedef struct group_state {
     uint has_task;
     uint task_total;
     ulong total;
+    ulong probes;
 } group_state;
 
 void begin_task(local group_state *self, local lists *sorted, workspace space, task_range range,
@@ -53,7 +54,7 @@ kernel void join(global const join_unit *restrict units, uint unit_count, uint f
     space.words = (global uint *)(space.entries + max_entries);
 
     if (get_local_id(0) == 0) {
-        state.total = 0;
+        state.total = state.probes = 0;
         state.has_task = false;
         if (group < slots) {
             begin_task(&state, &sorted, space, range, tables, ledger);
@@ -67,6 +68,7 @@ kernel void join(global const join_unit *restrict units, uint unit_count, uint f
         atomic_add(&state.task_total, count_pairs(&shared.pairs, &sorted, space.words, key_bits));
         barrier(ALL_MEMORY);
         if (get_local_id(0) == 0) {
+            state.probes += shared.pairs.probes_made;
             end_task(&state, &sorted, unit, ledger);
             begin_task(&state, &sorted, space, range, tables, ledger);
         }
@@ -74,6 +76,7 @@ kernel void join(global const join_unit *restrict units, uint unit_count, uint f
     }
     if (get_local_id(0) == 0 && group < slots) {
         totals[group] = state.total;
+        report_look_ups(ledger, state.probes * PROBE_BYTES);
     }
     report_if_cut_short(ledger, 3);
 }

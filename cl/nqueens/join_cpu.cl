@@ -54,7 +54,8 @@ bool fill_halves(workspace space, global const join_unit *unit, task current, ui
     return true;
 }
 
-uint join_halves(workspace space, global const join_unit *unit, task current, const uint counts[2])
+uint join_halves(workspace space, global const join_unit *unit, task current, const uint counts[2],
+                 ulong *probes)
 {
     key_field key = choose_key(unit->rows);
     global uint *words = (global uint *)space.parents;
@@ -72,18 +73,18 @@ uint join_halves(workspace space, global const join_unit *unit, task current, co
                           : sort_by_key(words + at, keys + at, counts[side], key_count(key),
                                         (global uint *)space.nodes + at, starts);
     }
-    return count_pairs(space.pairs, lists[TOP], lists[BOTTOM], key_count(key));
+    return count_pairs(space.pairs, lists[TOP], lists[BOTTOM], key_count(key), probes);
 }
 
 ulong count_task(workspace space, global const join_unit *unit, task current,
-                 global join_ledger *ledger)
+                 global join_ledger *ledger, ulong *probes)
 {
     uint counts[2];
     if (!fill_halves(space, unit, current, counts)) {
         report_overflow(ledger, current.unit, current.columns[TOP]);
         return 0;
     }
-    return (ulong)unit->weight * join_halves(space, unit, current, counts);
+    return (ulong)unit->weight * join_halves(space, unit, current, counts, probes);
 }
 
 /* Only the first `slots` work-items have scratch memory. Each leaves its count in `totals`. The
@@ -101,14 +102,16 @@ kernel void join(global const join_unit *restrict units, uint unit_count, uint f
     workspace space = lay_out(scratch + worker * slot_bytes, max_entries);
     uint claim = clamp(task_count / slots / CLAIMS_PER_WORKER, 1u, (uint)MOST_CLAIMED);
     ulong total = 0;
+    ulong probes = 0;
     for (uint first; (first = atomic_add(&ledger->tasks_claimed, claim)) < task_count;) {
         for (uint i = first; i < min(first + claim, task_count); i++) {
             task current;
             if (read_task(range, tables, first_task + i, &current)) {
-                total += count_task(space, &units[current.unit], current, ledger);
+                total += count_task(space, &units[current.unit], current, ledger, &probes);
             }
         }
     }
     totals[worker] = total;
+    report_look_ups(ledger, probes * PROBE_BYTES);
     report_if_cut_short(ledger, 3);
 }

@@ -9,6 +9,7 @@
 #define WORD_BITS 32
 #define TILE_ENTRIES (WORD_BITS * LANES)
 #define FIELDS 6
+#define PROBE_BYTES (FIELDS * sizeof(uint16))
 #define TABLE_ROWS 256
 #define ROW_SHIFT 6 /* A row has 2^this bytes. */
 /* Making a tile's tables takes about as long as this many probes. */
@@ -203,7 +204,7 @@ uint pairing_cost(list tiled, list probes)
 }
 
 /* Reads up to a tile past the end of either list. */
-uint count_pairs(global tile *self, list top, list bottom, uint keys)
+uint count_pairs(global tile *self, list top, list bottom, uint keys, ulong *probes_made)
 {
     bool tile_top = pairing_cost(top, bottom) < pairing_cost(bottom, top);
     list tiled = tile_top ? top : bottom;
@@ -224,6 +225,7 @@ uint count_pairs(global tile *self, list top, list bottom, uint keys)
             entry_set fitting;
             if (count > 0 && find_fitting(tiled, start, first_bucket, key, &fitting)) {
                 found = probe_tile(self, fitting, probes.words + first, count, found);
+                *probes_made += count;
             }
         }
     }

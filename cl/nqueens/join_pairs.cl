@@ -15,6 +15,7 @@
 #endif
 
 #define TILE_ENTRIES 128
+#define PROBE_BYTES (4 * sizeof(uint4))
 #define TABLE_SLOTS (4 * TABLE_COPIES)
 #define ROW_SHIFT (5 + TABLE_COPIES) /* A row of the tables has 2^this bytes. */
 #define TABLE_BUILDERS (16 * TABLE_SLOTS)
@@ -29,6 +30,7 @@ typedef struct tile {
     uint4 fitting_key[MAX_KEYS];
     uint chunks[MAX_WHOLE_CHUNKS + MAX_KEYS]; /* Each a key, and above it a start in `words`. */
     uint chunks_made;                         /* Reset only between tasks: that saves a barrier. */
+    uint probes_made;
 } tile;
 
 typedef struct pairing {
@@ -119,6 +121,7 @@ void admit_key(local tile *self, pairing pairs, uint key, uint start, uint first
     uint count = fitting.x | fitting.y | fitting.z | fitting.w
                      ? (probes.y - probes.x + chunk_words - 1) >> (pairs.chunk_shift + 2)
                      : 0;
+    atomic_add(&self->probes_made, count ? probes.y - probes.x : 0);
     uint at = atomic_add(&self->chunks_made, count) - chunks_before;
     for (uint i = 0; i < count; i++) {
         self->chunks[at + i] = (probes.x + i * chunk_words) << MAX_KEY_BITS | key;
@@ -188,7 +191,7 @@ uint count_pairs(local tile *self, local const lists *sorted, global const uint 
     uint first_bucket = 0;
     uint found = 0;
     if (get_local_id(0) == 0) {
-        self->chunks_made = 0;
+        self->chunks_made = self->probes_made = 0;
     }
     for (uint start = pairs.tile_buckets[0].x; start < end; start += TILE_ENTRIES) {
         transpose_tile(self, words + start);

@@ -76,6 +76,11 @@ void report_overflow(global join_ledger *ledger, uint unit, uint top_columns)
     }
 }
 
+void report_look_ups(global join_ledger *ledger, ulong bytes)
+{
+    atomic_add(&ledger->look_up_blocks, (uint)(bytes / LOOK_UP_BLOCK_BYTES));
+}
+
 /* Some drivers allow a work-item only so many turns of its loops, then leave every loop after one
    turn without a word. A last loop that must make `turns` turns finds that out. It starts from a
    zero that the compiler cannot see, and is not tested by its own condition, which the compiler

@@ -15,6 +15,7 @@ enum {
     TAIL_ORDERS = 120,
     TAIL_SHAPES = 625,
     MAX_OVERFLOWS = 1024,
+    LOOK_UP_BLOCK_BYTES = 16384,
 };
 
 typedef struct join_unit {
@@ -53,6 +54,7 @@ typedef struct join_ledger {
     unsigned int tasks_claimed;
     unsigned int overflow_count; /* May pass MAX_OVERFLOWS. */
     unsigned int cut_short;      /* Set if the driver ended a loop early. */
+    unsigned int look_up_blocks; /* What the probes read from their tables, for `clkit bench`. */
     join_overflow overflows[MAX_OVERFLOWS];
 } join_ledger;
 

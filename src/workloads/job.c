@@ -29,6 +29,7 @@ void job_forget_run(clkit_job *job)
     text_release(&job->failure);
     text_release(&job->shortfall);
     job->report = (clkit_report){0};
+    job->demand = 0;
     if (job->remote_outcome) {
         job->free_remote_outcome(job->remote_outcome);
         job->remote_outcome = NULL;

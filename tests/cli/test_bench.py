@@ -7,7 +7,7 @@ def test_each_workload_is_shown_beside_a_measured_ceiling(clkit):
     report = clkit.json("bench", "--bytes", "2^20")
     assert set(report["ceilings"]) == CEILINGS
     assert all(ceiling["rate"] > 0 for ceiling in report["ceilings"].values())
-    assert {"colsum", "jacobi", "random"} <= set(report["workloads"])
+    assert {"nqueens", "colsum", "jacobi", "random"} <= set(report["workloads"])
     for name, row in report["workloads"].items():
         assert row["what"].startswith(name) and row["ceiling"] in CEILINGS and row["share"] > 0
     fill = report["workloads"]["random"]

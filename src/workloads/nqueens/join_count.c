@@ -103,6 +103,7 @@ static clkit_status count_batch(clkit_job *job, join *self, const batch *work, u
             TRY(ask_for_less(job->context, self, tasks));
             continue;
         }
+        job->demand += (double)ledger.look_up_blocks * LOOK_UP_BLOCK_BYTES;
         TRY(add_totals(job->context, self, solutions));
         for (size_t i = 0; i < ledger.overflow_count; i++) {
             const join_overflow *task = &ledger.overflows[i];
