@@ -4,6 +4,9 @@
 #include <math.h>
 #include <stdio.h>
 
+/* Room made along with the kernels, whatever the problem. A larger problem pays for more. */
+enum { FIRST_SUMS = 1 << 18 };
+
 static size_t sums_for(size_t rows, size_t columns)
 {
     return (size_t)divide_up(rows, NORM_FAN_IN) * columns;
@@ -62,7 +65,7 @@ clkit_status norms_plan_lists(norms *self, clkit_context *context, clkit_type ty
                         .preferred_local = {NORM_FAN_IN},
                         .groups_per_compute_unit = 8};
     TRY(kernel_choose_geometry(self->fold, &folds, &self->fold_sizes));
-    TRY(norms_reserve_lists(self, 1, 1));
+    TRY(norms_reserve_lists(self, 1, FIRST_SUMS));
     TRY(set_fold_arguments(self, 0, 0, 1));
     return kernel_warm_up(self->fold, &self->fold_sizes);
 }
