@@ -93,9 +93,11 @@ static void word_outcome(const trial *self, text *to)
     const trial *best = self->series->problem->best;
     text_printf(to, ": %s, speed-up %s", word_seconds(trial_seconds(self)).chars,
                 word_ratio(made.speedup).chars);
-    if (self != best) {
-        text_printf(to, "; %s slower than the best%s",
-                    word_percent(trial_seconds(self) / trial_seconds(best) - 1).chars,
+    double ratio = trial_seconds(self) / trial_seconds(best);
+    if (ratio >= 2) {
+        text_printf(to, "; %s times as slow as the best", word_ratio(ratio).chars);
+    } else if (self != best) {
+        text_printf(to, "; %s slower than the best%s", word_percent(ratio - 1).chars,
                     self->tied ? ", which is a tie" : "");
     }
 }
@@ -172,7 +174,7 @@ static void add_run(table *rows, const trial *each)
     table_add(rows, "%s", made.groups ? word_size(extent_flat(made.groups)).chars : "");
     table_add(rows, "%s", word_seconds(trial_seconds(each)).chars);
     table_add(rows, "%s", word_percent(samples_spread(&each->compute)).chars);
-    table_add(rows, "%zu", each->compute.count);
+    table_add(rows, "%.0zu", each->compute.count); /* Blank for none. */
     table_add(rows, "%s", word_ratio(made.speedup).chars);
     table_add(rows, "%s", word_ratio(made.speedup_with_transfers).chars);
     table_add(rows, "%s", word_ratio(made.efficiency).chars);

@@ -2,6 +2,7 @@
 #include "measure/document.h"
 
 #include "measure/plot.h"
+#include <stdio.h>
 
 enum { MOST_OPEN_ROWS = 60 };
 
@@ -55,6 +56,29 @@ static void put_code(text *out, const char *words)
     put_element(out, "pre", "", words);
 }
 
+/* A closing remark spreads over the empty cells before it. Returns the next row's first cell. */
+static const char *put_row(text *out, const table *rows, const char *cell, bool is_header)
+{
+    text_printf(out, "<tr>");
+    size_t column = 0;
+    size_t empty = 0;
+    for (; column + 1 < rows->columns; column++, cell = table_next_cell(cell)) {
+        for (; *cell && empty > 0; empty--) {
+            text_printf(out, "<td></td>");
+        }
+        empty += !*cell;
+        if (*cell) {
+            put_element(out, is_header || (!rows->has_header && column == 0) ? "th" : "td",
+                        table_aligns_right(rows, column) ? " class=\"r\"" : "", cell);
+        }
+    }
+    phrase span;
+    snprintf(span.chars, sizeof span.chars, " colspan=\"%zu\"", empty + 1);
+    put_element(out, is_header ? "th" : "td", empty > 0 ? span.chars : "", cell);
+    text_printf(out, "</tr>\n");
+    return table_next_cell(cell);
+}
+
 static void put_table(text *out, const table *rows)
 {
     size_t row_count = rows->count / rows->columns - rows->has_header;
@@ -65,13 +89,8 @@ static void put_table(text *out, const table *rows)
     text_printf(out, "\n<div class=\"scroll\"><table%s>",
                 rows->has_header ? " class=\"data\"" : "");
     const char *cell = rows->cells.chars;
-    for (size_t i = 0; i < rows->count; i++, cell = table_next_cell(cell)) {
-        size_t column = i % rows->columns;
-        bool is_title = rows->has_header ? i < rows->columns : column == 0;
-        text_printf(out, "%s", column == 0 ? "<tr>" : "");
-        put_element(out, is_title ? "th" : "td",
-                    table_aligns_right(rows, column) ? " class=\"r\"" : "", cell);
-        text_printf(out, "%s", column + 1 == rows->columns ? "</tr>\n" : "");
+    for (size_t start = 0; start < rows->count; start += rows->columns) {
+        cell = put_row(out, rows, cell, start == 0 && rows->has_header);
     }
     text_printf(out, "</table></div>%s\n", folded ? "</details>" : "");
 }

@@ -169,7 +169,7 @@ static clkit_status measure_problems(clkit_sweep *self, double deadline)
     size_t count = axes_combinations(&self->axes, LEVEL_PROBLEM);
     REQUIRE_MEMORY(self->problems = calloc(count, sizeof *self->problems));
     TRY(open_devices(self));
-    while (self->problem_count < count) {
+    for (self->problem_count = 0; self->problem_count < count;) {
         size_t index = self->problem_count++;
         double now = seconds_now();
         double least = self->budget_seconds / (double)count / 2;
@@ -187,7 +187,7 @@ static clkit_status give_verdict(const clkit_sweep *self)
     size_t counts[TRIAL_LEFT_OUT + 1] = {0};
     size_t shown = 0;
     bool disagreed = false;
-    for (size_t i = 0; self->problems && i < self->problem_count; i++) {
+    for (size_t i = 0; i < self->problem_count; i++) {
         const problem *at = &self->problems[i];
         disagreed |= at->check == CHECK_DISAGREED;
         FOR_EACH_TRIAL (each, at) {

@@ -82,9 +82,9 @@ def test_the_racy_lab_is_caught(clkit):
     lab = Path(__file__).parents[2] / "cl/labs/primes.cl"
     values = ("values=range:1:2^18", "n=2^18", "count=zeros:1", "--expect", "count=23000")
     sizes = ("-L", 256, "--groups", "16..256", "--baseline", "1s", "--budget", 2)
-    report = clkit.json(
-        "sweep", "run", lab, "--kernel", "count_racy,count_atomic", *values, *sizes, status=1
-    )
+    words = ("sweep", "run", lab, "--kernel", "count_racy,count_atomic", *values, *sizes)
+    # On a busy machine the driver's threads would take turns on one core, and never collide.
+    report = clkit.json(*words, status=1, env={"POCL_AFFINITY": "1"})
     assert {run["kernel"] for run in report["runs"] if run["status"] != "ok"} == {"count_racy"}
 
 
