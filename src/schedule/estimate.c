@@ -1,5 +1,4 @@
-/* Starts the whole count on each device, stops it after a while, and extrapolates. Stopping between
-   launches, not between units, keeps it short on a device that needs long for one unit. */
+/* Has each device work for a few seconds, and extrapolates from their combined pace. */
 #include "schedule/schedule.h"
 
 #include "core/stopwatch.h"
@@ -32,7 +31,7 @@ static bool note_progress(void *user, double done, double total, const char *uni
     if (self->started_at == 0) {
         self->started_at = seconds_now();
     }
-    /* A report that repeats the last comes from the midst of a launch's follow-up work. */
+    /* A report with no news comes from the midst of some work, whose time belongs to the next. */
     if (done <= self->units) {
         return !self->cancelled;
     }
@@ -45,10 +44,9 @@ static bool note_progress(void *user, double done, double total, const char *uni
 static void *take_sample(void *user)
 {
     sampler *self = user;
-    uint64_t total = 0;
     self->called_at = seconds_now();
-    self->status = self->counter->count(self->counter->user, (unit_range){0, self->unit_count},
-                                        (progress_listener){note_progress, self}, &total);
+    self->status =
+        self->counter->sample(self->counter->user, (progress_listener){note_progress, self});
     if (self->status == CLKIT_OK) {
         self->started_at = self->started_at == 0 ? self->called_at : self->started_at;
         self->units = (double)self->unit_count;

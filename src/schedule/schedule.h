@@ -14,11 +14,14 @@ typedef struct progress_listener {
 /* One device. Each is called from one thread, which may not be the caller's. */
 typedef struct unit_counter {
     const char *name;
-    /* Adds the range's sum to *total. Between launches it tells the listener which unit it has
-       reached, fractions included, and fails with CLKIT_INTERRUPTED if that returns false. */
+    /* Adds the range's sum to *total. Between launches it calls the listener, and fails with
+       CLKIT_INTERRUPTED if that returns false. */
     clkit_status (*count)(void *user, unit_range range, progress_listener listener,
                           uint64_t *total);
     void *user;
+    /* For estimates. Works through a fair sample of the whole count, telling the listener how many
+       units' worth it has done, until that stops it or all is done. */
+    clkit_status (*sample)(void *user, progress_listener listener);
 } unit_counter;
 
 /* The listener and `notice` are called on the caller's thread alone. */
@@ -48,7 +51,7 @@ typedef struct forecast {
     double sampled_units;
 } forecast;
 
-/* Times the counters, side by side, for a few seconds. Any run of units must be a fair sample. */
+/* Times the counters, side by side, for a few seconds. */
 clkit_status schedule_estimate(const schedule *self, forecast *result);
 
 static inline bool listener_allows(progress_listener listener, double done, double total)

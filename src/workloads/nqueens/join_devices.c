@@ -1,20 +1,28 @@
 #include "workloads/nqueens/join_devices.h"
 
+#include "workloads/nqueens/join_sample.h"
 #include <stdio.h>
 #include <string.h>
+
+static clkit_job *job_heard_by(const join_device *device, progress_listener listener)
+{
+    device->job->callbacks.progress = listener.hear;
+    device->job->callbacks.user = listener.user;
+    return device->job;
+}
 
 static clkit_status count_range(void *user, unit_range range, progress_listener listener,
                                 uint64_t *total)
 {
-    join_device *device = user;
-    device->job->callbacks.progress = listener.hear;
-    device->job->callbacks.user = listener.user;
-    clkit_status status =
-        join_count_units(device->job, device->join, range.first, range_size(range), total);
-    if (status != CLKIT_OK) {
-        queue_abandon(device->job->context);
-    }
-    return status;
+    const join_device *device = user;
+    return join_count_units(job_heard_by(device, listener), device->join, range.first,
+                            range_size(range), total);
+}
+
+static clkit_status sample(void *user, progress_listener listener)
+{
+    const join_device *device = user;
+    return join_sample(job_heard_by(device, listener), device->join);
 }
 
 static clkit_status open_context(const clkit_job *parent, size_t position, clkit_context **context)
@@ -40,6 +48,7 @@ static clkit_status open_device(join_device *self, const clkit_job *parent, size
     if (!job->context) {
         TRY(open_context(parent, position, &job->context));
     }
+    queue_abandon(job->context); /* It may have failed in an earlier run. */
     /* Sizes that suit a GPU would cripple a CPU beside it. */
     bool is_alike = strcmp(job->context->device->type, parent->context->device->type) == 0;
     job->request = is_alike ? parent->request : (size_request){0};
@@ -72,7 +81,7 @@ static clkit_status name_devices(join_devices *self, const clkit_context *contex
 static void enlist(join_devices *self, join_device *device)
 {
     self->names[self->count] = device->name.chars;
-    self->counters[self->count++] = (unit_counter){device->name.chars, count_range, device};
+    self->counters[self->count++] = (unit_counter){device->name.chars, count_range, device, sample};
 }
 
 clkit_status join_devices_plan(join_devices *self, clkit_job *job, unsigned n, join *planned)
