@@ -97,6 +97,8 @@ clkit_status clkit_bench(clkit_context *context, const clkit_bench_options *opti
 {
     bench self = {context, CLKIT_BENCH_OPTIONS};
     TRY(options_take(&self.options, options));
+    REQUIRE(!context->device_set.several, CLKIT_BAD_INPUT,
+            "a bench is of one device, but several were named: measure each in turn");
     TRY(ceilings_measure(context, self.options.bytes, self.rates));
     for (size_t i = 0; i < CEILING_COUNT; i++) {
         clkit_measurement measured = CEILINGS[i];

@@ -73,6 +73,8 @@ clkit_status clkit_check(clkit_context *context, const clkit_check_options *opti
 {
     checker self = {context, CLKIT_CHECK_OPTIONS};
     TRY(options_take(&self.options, options));
+    REQUIRE(!context->device_set.several, CLKIT_BAD_INPUT,
+            "a check is of one device, but several were named: check each in turn");
     const workload *only = NULL;
     if (self.options.workload) {
         TRY(workload_find(self.options.workload, &only));

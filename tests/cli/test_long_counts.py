@@ -153,6 +153,8 @@ def test_an_estimate_extrapolates_its_sample(clkit):
         ("nqueens 8 --checkpoint-interval 1", "add --checkpoint FILE"),
         ("nqueens 8 --checkpoint nowhere/c", "make its folder first"),
         ("nqueens 8 --checkpoint /dev/null", "a checkpoint is a plain file"),
+        ("check --device all", "check each in turn"),
+        ("bench --device all", "measure each in turn"),
         ("random 8 --device all", "random runs on one device"),
     ],
 )
