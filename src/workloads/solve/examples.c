@@ -43,6 +43,7 @@ static triplet *put(triplet *next, size_t row, size_t column, double value)
 static triplet *put_grid_row(triplet *next, size_t row, size_t rows)
 {
     size_t side = (size_t)ceil(sqrt((double)rows));
+    side = side > 0 ? side : 1;
     const size_t neighbours[] = {row >= side ? row - side : rows, row % side > 0 ? row - 1 : rows,
                                  (row + 1) % side > 0 ? row + 1 : rows, row + side};
     for (size_t i = 0; i < COUNT_OF(neighbours); i++) {
