@@ -67,9 +67,20 @@ clkit_status buffer_zero(clkit_context *context, const buffer *self, size_t offs
     }
     const cl_uint zero = 0;
     size_t pattern_bytes = (offset | bytes) % sizeof zero == 0 ? sizeof zero : 1;
-    return cl_check(clEnqueueFillBuffer(context->queue, self->memory, &zero, pattern_bytes, offset,
-                                        bytes, 0, NULL, NULL),
-                    "clear device memory");
+    cl_event clearing = NULL;
+    TRY(cl_check(clEnqueueFillBuffer(context->queue, self->memory, &zero, pattern_bytes, offset,
+                                     bytes, 0, NULL, &clearing),
+                 "clear device memory"));
+    return queue_track(context, clearing);
+}
+
+clkit_status buffer_copy(clkit_context *context, const buffer *from, const buffer *to, size_t bytes)
+{
+    cl_event copying = NULL;
+    TRY(cl_check(clEnqueueCopyBuffer(context->queue, from->memory, to->memory, 0, 0, bytes, 0, NULL,
+                                     &copying),
+                 "copy data on the device"));
+    return queue_track(context, copying);
 }
 
 clkit_status buffer_write(clkit_context *context, const buffer *self, size_t offset, size_t bytes,
@@ -110,6 +121,8 @@ clkit_status buffer_map(clkit_context *context, const buffer *self, cl_map_flags
 
 clkit_status buffer_unmap(clkit_context *context, const buffer *self, void *data)
 {
-    return cl_check(clEnqueueUnmapMemObject(context->queue, self->memory, data, 0, NULL, NULL),
-                    "unmap device memory");
+    cl_event unmapping = NULL;
+    TRY(cl_check(clEnqueueUnmapMemObject(context->queue, self->memory, data, 0, NULL, &unmapping),
+                 "unmap device memory"));
+    return queue_track(context, unmapping);
 }

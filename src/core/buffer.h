@@ -21,6 +21,9 @@ void buffer_release(buffer *self);
 
 /* Enqueued. On drivers that allocate lazily this is also what makes the memory real. */
 clkit_status buffer_zero(clkit_context *context, const buffer *self, size_t offset, size_t bytes);
+/* Enqueued. */
+clkit_status buffer_copy(clkit_context *context, const buffer *from, const buffer *to,
+                         size_t bytes);
 /* These finish the queue and return when the bytes have moved. */
 clkit_status buffer_write(clkit_context *context, const buffer *self, size_t offset, size_t bytes,
                           const void *data);

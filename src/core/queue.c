@@ -21,8 +21,8 @@ static clkit_status read_state(cl_event event, cl_int *state)
 {
     cl_int code =
         clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof *state, state, NULL);
-    TRY(cl_check(code, "ask how a launch went"));
-    return cl_check(*state < 0 ? *state : CL_SUCCESS, "run a kernel to its end");
+    TRY(cl_check(code, "ask how the work went"));
+    return cl_check(*state < 0 ? *state : CL_SUCCESS, "finish the work on the device");
 }
 
 clkit_status queue_wait_for(clkit_context *context, cl_event event)
@@ -44,7 +44,7 @@ clkit_status queue_wait_for(clkit_context *context, cl_event event)
     return CLKIT_OK;
 }
 
-/* Checks and forgets the `count` oldest launches. */
+/* Checks and forgets the `count` oldest commands. */
 static clkit_status retire(clkit_context *context, size_t count)
 {
     clkit_status status = count ? queue_wait_for(context, context->pending[count - 1]) : CLKIT_OK;
@@ -62,9 +62,9 @@ static clkit_status retire(clkit_context *context, size_t count)
     return status;
 }
 
-clkit_status queue_track(clkit_context *context, cl_event launch)
+clkit_status queue_track(clkit_context *context, cl_event command)
 {
-    context->pending[context->pending_count++] = launch;
+    context->pending[context->pending_count++] = command;
     /* Only half are waited for, so that the device stays busy meanwhile. */
     bool full = context->pending_count == MAX_PENDING_LAUNCHES;
     return full ? retire(context, MAX_PENDING_LAUNCHES / 2) : CLKIT_OK;

@@ -110,9 +110,7 @@ static clkit_status upload_copies(const device_fields *self, const clkit_array *
                                           from->data, 0, NULL, NULL),
                  "copy the field to the device"));
     for (size_t i = 1; i < count; i++) {
-        TRY(cl_check(clEnqueueCopyBuffer(queue, copies[0].memory, copies[i].memory, 0, 0, bytes, 0,
-                                         NULL, NULL),
-                     "copy the field on the device"));
+        TRY(buffer_copy(self->context, &copies[0], &copies[i], bytes));
     }
     return CLKIT_OK;
 }
