@@ -199,6 +199,8 @@ clkit_status source_open(matrix_source *self, clkit_job *job, const colsum_optio
         self->shape.piece_rows = self->current.rows;
         self->shape.fold = choose_fold(self->current.rows, self->shape.columns);
     }
+    /* Later runs reuse the piece, so it must be known to have arrived. */
+    TRY(queue_finish(job->context));
     self->at_start = true;
     return CLKIT_OK;
 }
