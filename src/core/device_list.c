@@ -10,6 +10,9 @@
 
 enum { MAX_PLATFORMS = 32, MAX_DEVICES_A_PLATFORM = 128, NAME_BYTES = 256, MAX_AXES = 16 };
 
+/* CL_PLATFORM_NOT_FOUND_KHR, which Apple's headers lack. */
+enum { NO_PLATFORM = -1001 };
+
 typedef struct device_entry {
     cl_device_id id;
     char name[NAME_BYTES], platform[NAME_BYTES], driver[NAME_BYTES], version[NAME_BYTES];
@@ -17,6 +20,7 @@ typedef struct device_entry {
 
 struct clkit_device_list {
     size_t count;
+    cl_int failure; /* Of a platform, or of listing them. */
     clkit_device *devices;
     device_entry *entries;
 };
@@ -119,7 +123,9 @@ static clkit_status add_platform(clkit_device_list *list, cl_platform_id platfor
 {
     cl_device_id ids[MAX_DEVICES_A_PLATFORM];
     cl_uint count = 0;
-    if (clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, COUNT_OF(ids), ids, &count) != CL_SUCCESS) {
+    cl_int code = clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, COUNT_OF(ids), ids, &count);
+    if (code != CL_SUCCESS) {
+        list->failure = code == CL_DEVICE_NOT_FOUND ? list->failure : code;
         return CLKIT_OK;
     }
     for (size_t i = 0; i < min_u64(count, COUNT_OF(ids)); i++) {
@@ -137,11 +143,16 @@ static clkit_status find_devices(clkit_device_list *list)
 {
     cl_platform_id platforms[MAX_PLATFORMS];
     cl_uint count = 0;
-    if (quirk_get_platforms(COUNT_OF(platforms), platforms, &count) != CL_SUCCESS) {
+    cl_int code = quirk_get_platforms(COUNT_OF(platforms), platforms, &count);
+    if (code != CL_SUCCESS) {
+        list->failure = code == NO_PLATFORM ? CL_SUCCESS : code;
         count = 0;
     }
     for (size_t i = 0; i < min_u64(count, COUNT_OF(platforms)); i++) {
         TRY(add_platform(list, platforms[i]));
+    }
+    if (list->count == 0 && cl_check(list->failure, "list the OpenCL devices") != CLKIT_OK) {
+        return CLKIT_NO_DEVICE;
     }
     REQUIRE(list->count > 0, CLKIT_NO_DEVICE,
             "%s: install your GPU's OpenCL driver, or PoCL to run on the CPU\n"
