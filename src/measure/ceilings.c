@@ -183,7 +183,9 @@ clkit_status ceilings_measure(clkit_context *context, uint64_t bytes, double rat
     probe self = {.context = context, .on_cpu = device_is_cpu(device), .rates = rates};
     clkit_status status =
         measure_all(&self, min_u64(max_u64(bytes, MIB), device->max_buffer_bytes));
-    queue_abandon(context);
+    if (status != CLKIT_OK) {
+        queue_abandon(context);
+    }
     buffer_release(&self.data);
     buffer_release(&self.pinned);
     return status;
