@@ -131,15 +131,20 @@ const char *output_file_temporary(const output_file *file)
     return file->temporary.chars;
 }
 
-static clkit_status put_in_place(output_file *file)
+clkit_status output_file_finish(output_file *file)
 {
-    bool replaces = file->temporary.chars != NULL;
-    if (fflush(file->stream) != 0 || (replaces && fsync(fileno(file->stream)) != 0)) {
+    if (fflush(file->stream) != 0 || (file->temporary.chars && fsync(fileno(file->stream)) != 0)) {
         return sink_failure(file->path, errno);
     }
     int closed = fclose(file->stream);
     file->stream = NULL;
-    if (closed != 0 || (replaces && rename(file->temporary.chars, file->target.chars) != 0)) {
+    return closed == 0 ? CLKIT_OK : sink_failure(file->path, errno);
+}
+
+static clkit_status put_in_place(output_file *file)
+{
+    TRY(file->stream ? output_file_finish(file) : CLKIT_OK);
+    if (file->temporary.chars && rename(file->temporary.chars, file->target.chars) != 0) {
         return sink_failure(file->path, errno);
     }
     text_release(&file->temporary);

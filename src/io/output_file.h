@@ -12,6 +12,9 @@ clkit_status output_file_open(const char *path, output_file **file);
 const sink *output_file_sink(output_file *file);
 /* NULL where the file is written directly. */
 const char *output_file_temporary(const output_file *file);
+/* Optional, once: gets every byte onto the disk, so that several files can all be known to fit
+   before any replaces an old one. */
+clkit_status output_file_finish(output_file *file);
 /* Puts the file in place. Frees it, whatever the outcome. */
 clkit_status output_file_commit(output_file *file);
 /* Leaves the old file untouched. Frees it; NULL is allowed. */

@@ -117,6 +117,9 @@ static clkit_status take_steps(clkit_job *job)
 
 static clkit_status close_outputs(clkit_job *job, clkit_status status)
 {
+    for (size_t i = 0; i < job->output_count && status == CLKIT_OK; i++) {
+        status = output_file_finish(job->outputs[i]);
+    }
     for (size_t i = 0; i < job->output_count; i++) {
         if (status == CLKIT_OK) {
             status = output_file_commit(job->outputs[i]);
