@@ -134,6 +134,18 @@ clkit_status checkpoint_open(checkpoint_file *self, const char *path, count_reco
     return record_units_left(record) > 0 ? write_version(self, record) : CLKIT_OK;
 }
 
+clkit_status checkpoint_write(const char *path, const count_record *record, count_record *old)
+{
+    checkpoint_file file = {path, -1};
+    bool is_new = access(path, F_OK) != 0 && errno == ENOENT;
+    clkit_status status = is_new ? write_version(&file, record) : checkpoint_open(&file, path, old);
+    if (status == CLKIT_OK && !is_new) {
+        status = checkpoint_save(&file, record);
+    }
+    checkpoint_close(&file);
+    return status;
+}
+
 void checkpoint_close(checkpoint_file *self)
 {
     if (self->locked >= 0) {

@@ -14,6 +14,8 @@ typedef struct checkpoint_file {
 clkit_status checkpoint_open(checkpoint_file *self, const char *path, count_record *record);
 /* CLKIT_FAILED is a failed write, which may pass; CLKIT_BAD_INPUT, another count's file. */
 clkit_status checkpoint_save(checkpoint_file *self, const count_record *record);
+/* Writes a new file in one step, or replaces one that checkpoint_open would read into `old`. */
+clkit_status checkpoint_write(const char *path, const count_record *record, count_record *old);
 void checkpoint_close(checkpoint_file *self);
 
 /* These only read, so the file may be in use. The first takes whichever count it finds; the

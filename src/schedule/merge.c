@@ -150,12 +150,7 @@ clkit_status clkit_checkpoint_save(const clkit_checkpoint *checkpoint, const cha
 {
     const count_record *record = &((const held_checkpoint *)checkpoint)->record;
     count_record old = unstarted(*record);
-    checkpoint_file file;
-    clkit_status status = checkpoint_open(&file, path, &old);
-    if (status == CLKIT_OK) {
-        status = checkpoint_save(&file, record);
-    }
-    checkpoint_close(&file);
+    clkit_status status = checkpoint_write(path, record, &old);
     unit_set_release(&old.finished);
     return status;
 }
