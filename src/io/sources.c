@@ -3,6 +3,7 @@
 
 #include "core/options.h"
 #include "core/source.h"
+#include "io/sink.h"
 #include <errno.h>
 #include <stdio.h>
 #include <sys/stat.h>
@@ -52,9 +53,9 @@ static clkit_status write_new(const char *path, const embedded_file *file,
     }
     bool complete = fwrite(file->bytes, 1, file->size, stream) == file->size;
     if (fclose(stream) != 0 || !complete) {
-        error_set("could not write %s (%s): write elsewhere", path, strerror(errno));
+        int code = errno;
         remove(path);
-        return CLKIT_FAILED;
+        return sink_failure(path, code);
     }
     *outcome = CLKIT_COPY_WRITTEN;
     return CLKIT_OK;
