@@ -27,6 +27,10 @@ $(BUILD)/tests/%.o: CPPFLAGS += $(TEST_FLAGS)
 $(TEST_PROGRAMS): %: %.o $(SUPPORT_OBJECTS) $(WATCHER_OBJECTS) $(LIBRARY_OBJECTS)
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBRARIES) $$(pkg-config --libs check)
 
+CAMPAIGN = $(BUILD)/tests/faults/campaign
+$(filter $(BUILD)/tests/faults/%,$(TEST_PROGRAMS)): $(CAMPAIGN).o
+-include $(CAMPAIGN).d
+
 $(PROBE): $(PROBE).o $(WATCHER_OBJECTS) $(LIBRARY_OBJECTS)
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBRARIES)
 
