@@ -1,6 +1,7 @@
 /* Choosing several devices: for one process, or one each for the ranks of a node. */
 #include "core/device.h"
 
+#include "core/arithmetic.h"
 #include "core/error.h"
 #include <stdlib.h>
 #include <string.h>
@@ -47,13 +48,14 @@ static clkit_status select_listed(const clkit_device *devices, size_t count, con
                                   device_set *set)
 {
     clkit_status status = CLKIT_OK;
-    for (const char *rest = list; rest && status == CLKIT_OK;) {
+    const char *rest = list;
+    do {
         size_t length = strcspn(rest, ",");
         char *entry = strndup(rest, length);
         status = entry ? add_entry(devices, count, list, entry, set) : FAIL_MEMORY();
         free(entry);
         rest = rest[length] ? rest + length + 1 : NULL;
-    }
+    } while (rest && status == CLKIT_OK);
     return status;
 }
 
@@ -86,7 +88,7 @@ clkit_status device_select_for_rank(const clkit_device *devices, size_t count, c
             add_new(&set, i);
         }
     }
-    *index = set.indices[node_rank % set.count];
+    *index = set.indices[node_rank % max_u64(set.count, 1)];
     return CLKIT_OK;
 }
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from faulty import wait_until
 
 # OEIS A000170.
-SOLUTIONS = {3: 0, 8: 92, 12: 14200, 14: 365596, 15: 2279184, 16: 14772512}
+SOLUTIONS = {12: 14200, 15: 2279184, 16: 14772512, 17: 95815104, 18: 666090624}
 
 # Without the sanitizers, for the tests that start many processes or kill them.
 PLAIN_BUILD = Path(__file__).resolve().parents[2] / os.environ.get("CLKIT_BUILD", "build")

@@ -120,8 +120,8 @@ def test_shards_merge_and_each_fault_is_named(clkit):
 
 
 def test_two_devices_share_a_count(clkit):
-    result = clkit.json("nqueens", 15, "--device", "1,0", env=TWO_DEVICES)["result"]
-    assert result["solutions"] == SOLUTIONS[15]
+    result = clkit.json("nqueens", 17, "--device", "1,0", env=TWO_DEVICES)["result"]
+    assert result["solutions"] == SOLUTIONS[17]
     assert [name[:8] for name in result["devices"]] == ["device 1", "device 0"]
     assert min(result["units_counted"]) > 0
 

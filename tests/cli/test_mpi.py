@@ -7,7 +7,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from counting import OFTEN, PLAIN_BUILD, SOLUTIONS, read, running, units_done
+from counting import OFTEN, ONE_THREAD, PLAIN_BUILD, SOLUTIONS, read, running, units_done
 
 PROGRAM = PLAIN_BUILD / "clkit-mpi"
 LOCAL = {
@@ -58,22 +58,22 @@ def test_one_rank():
 
 def test_a_killed_job_resumes_with_more_ranks(tmp_path):
     path = tmp_path / "count"
-    words = [*mpirun(2), "nqueens", 16, *OFTEN]
+    words = [*mpirun(2), "nqueens", 18, *OFTEN]
     with running(words, path, LOCAL) as job:
         os.kill(children_of(job.pid)[-1], signal.SIGKILL)
         job.communicate()
     assert job.returncode != 0
     left = read(path)["units"] - units_done(path)
-    done = run(*mpirun(3), "nqueens", 16, "--checkpoint", path, "--json")
+    done = run(*mpirun(3), "nqueens", 18, "--checkpoint", path, "--json")
     result = json.loads(done.stdout)["result"]
-    assert result["solutions"] == SOLUTIONS[16]
+    assert result["solutions"] == SOLUTIONS[18]
     assert (len(result["units_counted"]), sum(result["units_counted"])) == (3, left)
 
 
 def test_a_rank_without_its_device_is_left_behind():
-    words = ("nqueens", 15, "--device")
-    done = run(*mpirun(2), *words, 0, ":", "-n", 1, PROGRAM, *words, 99)
-    assert int(done.stdout) == SOLUTIONS[15]
+    words = ("nqueens", 17, "--device")
+    done = run(*mpirun(2), *words, 0, ":", "-n", 1, PROGRAM, *words, 99, env=ONE_THREAD)
+    assert int(done.stdout) == SOLUTIONS[17]
     assert "rank 2 left, so its units go to the others: there is no device 99" in done.stderr
 
 

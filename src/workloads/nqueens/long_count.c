@@ -68,12 +68,13 @@ static clkit_status estimate(const long_count *self, clkit_job *job, const sched
 static void announce_start(clkit_job *job, const schedule *plan)
 {
     const count_record *record = plan->record;
+    bool resumes = plan->file && record->finished.size > 0;
     if (!plan->file && record->shards > 1) {
         context_notice(job->context, "`clkit merge` will need each shard's --checkpoint FILE");
-    } else if (record->finished.size > 0 && record_units_left(record) == 0) {
+    } else if (resumes && record_units_left(record) == 0) {
         context_notice(job->context, "%s holds a finished count; remove it to count again",
                        plan->file->path);
-    } else if (record->finished.size > 0) {
+    } else if (resumes) {
         context_notice(job->context, "resuming from %s, with %" PRIu64 " of %" PRIu64 " units done",
                        plan->file->path, record->finished.size, range_size(record_range(record)));
     }
