@@ -12,7 +12,8 @@ enum {
     GROUP_SUMS = 256,
     MOST_BRANCHES = 32,
     HIGHEST_BRANCH = 128,
-    LANES_PER_GROUP = 256,
+    FLOAT_LANES_PER_GROUP = 256,
+    INTEGER_LANES_PER_GROUP = 128,
     LANES_PER_UNIT = 2048,
     TILES_PER_UNIT = 16,
     ANY_GROUPS_PER_UNIT = 1 << 13, /* A task each: the device balances them better than a loop. */
@@ -55,6 +56,7 @@ static clkit_status build(slab_kernel *self, clkit_type cell, bool signed_halves
 {
     clkit_context *context = self->job->context;
     self->width = vector_width(self->style, cell, length);
+    self->sums_floats = type_is_float(cell);
     self->highest_slab =
         self->style == STYLE_LANES && !type_is_float(cell) ? HIGHEST_INTEGER_LANE : HIGHEST_SLAB;
     char options[256];
@@ -131,8 +133,10 @@ uint64_t slab_count(const slab_kernel *self, const flat_matrix *matrix)
 
 static work_shape shape_of_work(const slab_kernel *self, uint64_t tasks)
 {
-    static const uint64_t group_sizes[] = {
-        [STYLE_LANES] = LANES_PER_GROUP, [STYLE_TILES] = 1, [STYLE_BRANCHES] = GROUP_SUMS};
+    const uint64_t group_sizes[] = {[STYLE_LANES] = self->sums_floats ? FLOAT_LANES_PER_GROUP
+                                                                      : INTEGER_LANES_PER_GROUP,
+                                    [STYLE_TILES] = 1,
+                                    [STYLE_BRANCHES] = GROUP_SUMS};
     return (work_shape){.dimensions = 1,
                         .items = {max_u64(tasks, 1)},
                         .division = group_takes_task(self) ? WORK_GROUPS_STRIDE : WORK_ITEMS_STRIDE,

@@ -17,6 +17,7 @@ typedef struct slab_kernel {
     clkit_job *job;
     slab_style style;
     bool is_main; /* It reads the user's matrix, with the user's G and L. */
+    bool sums_floats;
     kernel *sum_slabs;
     kernel *add_row;
     uint64_t width; /* Cells in one load. */
