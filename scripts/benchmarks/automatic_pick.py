@@ -6,6 +6,7 @@ Each workload runs at a small, a medium and a large size, with no saved tuning.
 
 import json
 import os
+import re
 import tempfile
 from pathlib import Path
 from typing import Any
@@ -21,14 +22,14 @@ PROBLEMS = {
         "nqueens": ["12", "15", "18"],
         "colsum": ["--shape 1024x1024", "--shape 8192x8192", "--shape 32768x32768"],
         "jacobi": ["4 240", "32 240", "128 96"],
-        "random": ["2^16", "2^22", "2^26"],
+        "random": ["2^16", "2^20", "2^24"],
         "solve": [f"--example dense --tolerance 0.01 --rows {rows}" for rows in (256, 2048, 8192)],
     },
     "cpu": {
         "nqueens": ["11", "13", "15"],
         "colsum": ["--shape 1024x1024", "--shape 4096x4096", "--shape 16384x16384"],
         "jacobi": ["4 240", "16 240", "64 96"],
-        "random": ["2^16", "2^21", "2^25"],
+        "random": ["2^16", "2^20", "2^24"],
         "solve": [f"--example dense --tolerance 0.01 --rows {rows}" for rows in (256, 1024, 4096)],
     },
 }
@@ -74,7 +75,7 @@ def compare(clkit: Clkit, driver: Driver, words: list[str], report: Run) -> list
 def main() -> None:
     parser = argument_parser(__doc__)
     parser.add_argument("--budget", default="45", help="seconds for each sweep")
-    parser.add_argument("--workloads", default=",".join(PROBLEMS["gpu"]))
+    parser.add_argument("--only", default="", help="a regular expression for the problems to run")
     parser.add_argument("--keep", type=Path, help="a file to append each sweep's JSON to")
     options = parser.parse_args()
     clkit = Clkit(options.device)
@@ -83,8 +84,10 @@ def main() -> None:
     print(device)
 
     rows = []
-    for workload in options.workloads.split(","):
-        for problem in PROBLEMS["cpu" if device.type == "cpu" else "gpu"][workload]:
+    for workload, problems in PROBLEMS["cpu" if device.type == "cpu" else "gpu"].items():
+        for problem in problems:
+            if not re.search(options.only, f"{workload} {problem}"):
+                continue
             words = [workload, *problem.split(), "--budget", options.budget]
             report = clkit.run("sweep", *words)
             if options.keep:
