@@ -67,7 +67,9 @@ clkit_status norms_plan_lists(norms *self, clkit_context *context, clkit_type ty
     TRY(kernel_choose_geometry(self->fold, &folds, &self->fold_sizes));
     TRY(norms_reserve_lists(self, 1, FIRST_SUMS));
     TRY(set_fold_arguments(self, 0, 0, 1));
-    return kernel_warm_up(self->fold, &self->fold_sizes);
+    TRY(kernel_warm_up(self->fold, &self->fold_sizes));
+    /* A driver sets up its path back to the host at the first read. */
+    return buffer_read(context, &self->sums[0], 0, sizeof(double), &(double){0});
 }
 
 clkit_status norms_plan(norms *self, clkit_context *context, const problem *task, clkit_type type)

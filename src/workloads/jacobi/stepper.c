@@ -51,6 +51,10 @@ clkit_status stepper_warm_up(stepper *self, clkit_job *job)
 {
     self->job = job;
     TRY(norms_plan(&self->norms, job->context, self->plan.task, self->plan.type));
+    if (self->plan.tracking) {
+        /* Set aside now, up to TALLY_BYTES: growing a buffer costs as much as many launches. */
+        TRY(norms_clear_lists(&self->norms, stepper_tracking_capacity(self), self->plan.workers));
+    }
     TRY(warm_up(self, self->plan.plain));
     return self->plan.tracking ? warm_up(self, self->plan.tracking) : CLKIT_OK;
 }
@@ -140,8 +144,6 @@ clkit_status stepper_advance(stepper *self, uint64_t iterations)
 
 clkit_status stepper_advance_tracking(stepper *self, size_t iterations, double *changes)
 {
-    /* Room for the longest call, since growing a buffer costs as much as many launches. */
-    TRY(norms_reserve_lists(&self->norms, stepper_tracking_capacity(self), self->plan.workers));
     TRY(norms_clear_lists(&self->norms, iterations, self->plan.workers));
     TRY(advance(self, self->plan.tracking, iterations));
     return norms_of_lists(&self->norms, iterations, self->plan.workers, changes);
