@@ -8,27 +8,39 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 #include <unistd.h>
 
-enum { MESSAGE_BYTES = 1024 };
+enum { MESSAGE_BYTES = 1024, ECHO_MILLISECONDS = 200 };
 
 static volatile sig_atomic_t interrupted;
 static bool owes_json;
 static int output_failure; /* An errno value. A failed flush drops its bytes, so it is kept. */
 
+/* A second Ctrl-C ends the program at once. But `timeout`, and mpirun under a batch system, deliver
+   one request twice, and the repeat must not cut a checkpoint's save short. */
 static void note_interrupt(int signal_number)
 {
-    (void)signal_number;
-    interrupted = 1;
+    static volatile long long first_at;
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    long long now = 1000LL * time.tv_sec + time.tv_nsec / 1000000;
+    if (!interrupted) {
+        first_at = now;
+        interrupted = 1;
+    } else if (now - first_at >= ECHO_MILLISECONDS) {
+        signal(signal_number, SIG_DFL);
+        raise(signal_number);
+    }
 }
 
 void console_start(bool json)
 {
     owes_json = json;
-    /* A second Ctrl-C ends the program at once. Reads are not restarted, so the first ends them. */
-    struct sigaction once = {.sa_handler = note_interrupt, .sa_flags = SA_RESETHAND};
-    sigaction(SIGINT, &once, NULL);
-    sigaction(SIGTERM, &once, NULL);
+    /* Reads are not restarted, so the first signal ends them. */
+    struct sigaction noting = {.sa_handler = note_interrupt};
+    sigaction(SIGINT, &noting, NULL);
+    sigaction(SIGTERM, &noting, NULL);
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
 }

@@ -40,6 +40,8 @@ def test_a_signal_saves_and_a_running_count_keeps_its_file(clkit, stop):
     with running([clkit.program, "nqueens", 19, *OFTEN], path) as count:
         refusal = clkit("nqueens", 19, "--checkpoint", path, status=2)
         count.send_signal(stop)
+        time.sleep(0.0005)
+        count.send_signal(stop)  # As `timeout` does.
         printed, said = count.communicate()
     assert "in use by a running count" in refusal.stderr
     assert (count.returncode, printed) == (130, "")
