@@ -48,7 +48,10 @@ static clkit_status open_device(join_device *self, const clkit_job *parent, size
     if (!job->context) {
         TRY(open_context(parent, position, &job->context));
     }
-    queue_abandon(job->context); /* It may have failed in an earlier run. */
+    /* It may have failed in an earlier run. The first is the parent's, whose work still counts. */
+    if (position > 0) {
+        queue_abandon(job->context);
+    }
     /* Sizes that suit a GPU would cripple a CPU beside it. */
     bool is_alike = strcmp(job->context->device->type, parent->context->device->type) == 0;
     job->request = is_alike ? parent->request : (size_request){0};
