@@ -19,11 +19,11 @@ Run = dict[str, Any]
 # A sweep checks every configuration, which bounds the large sizes.
 PROBLEMS = {
     "gpu": {
-        "nqueens": ["12", "15", "18"],
-        "colsum": ["--shape 1024x1024", "--shape 8192x8192", "--shape 32768x32768"],
-        "jacobi": ["4 240", "32 240", "128 96"],
+        "nqueens": ["12", "14", "18"],
+        "colsum": ["--shape 1024x1024", "--shape 8192x8192", "--shape 16384x16384"],
+        "jacobi": ["4 240", "16 240", "64 240"],
         "random": ["2^16", "2^20", "2^24"],
-        "solve": [f"--example dense --tolerance 0.01 --rows {rows}" for rows in (256, 2048, 8192)],
+        "solve": [f"--example dense --tolerance 0.01 --rows {rows}" for rows in (256, 2048, 4096)],
     },
     "cpu": {
         "nqueens": ["11", "13", "15"],
