@@ -19,6 +19,13 @@ static clkit_status compile_failure(const program *self, const char *source)
     while (length > 0 && log[length - 1] == '\n') {
         log[--length] = '\0';
     }
+    if (quirk_log_blames_cache(log)) {
+        free(log);
+        return FAIL(CLKIT_FAILED,
+                    "PoCL could not build %s, yet found no mistake in it: free some space for its "
+                    "cache in ~/.cache/pocl, or name another folder in POCL_CACHE_DIR",
+                    self->name);
+    }
     text translated = {0};
     source_translate_log(source, log, &translated);
     error_set("%s does not compile:\n%s", self->name,

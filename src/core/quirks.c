@@ -52,3 +52,10 @@ bool quirk_likes_cpu_variants(const clkit_device *device)
 {
     return device_is_cpu(device) && !is_llvmpipe(device);
 }
+
+bool quirk_log_blames_cache(const char *log)
+{
+    const char *verdict = strstr(log, " failed to build the program");
+    return verdict && strcmp(verdict, " failed to build the program") == 0 &&
+           strncmp(log, "Device ", strlen("Device ")) == 0 && !strchr(log, '\n');
+}

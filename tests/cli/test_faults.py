@@ -104,6 +104,12 @@ def test_a_file_size_limit_leaves_the_old_file(clkit, words):
     assert_untouched(clkit.folder)
 
 
+def test_no_room_for_the_drivers_cache_is_not_blamed_on_the_kernel(clkit):
+    done = in_shell(clkit, 'ulimit -f 0; "$@"', "random", 64, "-o", "old.csv", status=1)
+    assert "POCL_CACHE_DIR" in error_of(done)
+    assert_untouched(clkit.folder)
+
+
 @pytest.mark.parametrize("command", ["labs", "kernels"])
 def test_a_full_disk_leaves_no_part_of_a_kernel(clkit, command):
     done = in_shell(clkit, 'ulimit -f 0; "$@"', command, "new", status=1)
