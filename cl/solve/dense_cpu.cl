@@ -16,7 +16,11 @@ kernel void relax_dense_cpu(SYSTEM_PARAMETERS)
         union {
             real8 vectors[LANES / 8];
             real each[LANES];
-        } lanes[ROWS] = {{{0}}};
+        } lanes[ROWS];
+        /* An initialiser this long takes llvmpipe minutes to compile. */
+        for (int i = 0; i < ROWS * LANES / 8; i++) {
+            lanes[i / (LANES / 8)].vectors[i % (LANES / 8)] = 0;
+        }
 #pragma unroll
         for (int r = 0; r < ROWS; r++) {
             a[r] = (global const real8 *)dense_row(values, job, tile_row(job, top, r));

@@ -10,6 +10,8 @@ INLINE real row_product(global const real *values, global const uint *columns,
                         global const uint *starts, global const real *x, uint base, size_t row)
 {
     real sum = 0;
+    /* Intel's CPU runtime would vectorise this sum, and so change its order. */
+#pragma clang loop vectorize(disable)
     for (size_t entry = starts[row] - base; entry < starts[row + 1] - base; entry++) {
         sum += values[entry] * x[columns[entry]];
     }
