@@ -6,16 +6,22 @@ TEST_FLAGS = -Itests -D_GNU_SOURCE
 WATCHER_OBJECTS = $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/watchers/*.c))
 SUPPORT_OBJECTS = $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/support/*.c))
 PROBE = $(BUILD)/tests/kernels/probe
+SHIM = $(BUILD)/tests/drivers/shim.so
 
 SANITIZED = $(BUILD)/sanitized
 SANITIZED_CFLAGS = -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all \
                    -fno-omit-frame-pointer
 
-.PHONY: test test-install test-programs
+.PHONY: test test-drivers test-install test-programs
 test: all $(PROBE)
 	$(MAKE) BUILD=$(SANITIZED) CFLAGS='$(SANITIZED_CFLAGS)' test-programs
 	CLKIT_BUILD=$(BUILD) CLKIT_SANITIZED_BUILD=$(SANITIZED) PYTHON=$(PYTHON) \
 	    scripts/run-tests $(TEST_SOURCES:%.c=$(SANITIZED)/%)
+
+test-drivers: all $(SHIM)
+	CLKIT=$(BUILD)/clkit CLKIT_BUILD=$(BUILD) \
+	    POCL_CACHE_DIR="$${POCL_CACHE_DIR:-$(abspath $(BUILD))/pocl-cache}" \
+	    $(PYTHON) -m pytest -n auto --maxprocesses 8 tests/drivers
 
 test-install:
 	$(PYTHON) -m pytest tests/install/check_install.py
@@ -33,6 +39,9 @@ $(filter $(BUILD)/tests/faults/%,$(TEST_PROGRAMS)): $(CAMPAIGN).o
 
 $(PROBE): $(PROBE).o $(WATCHER_OBJECTS) $(LIBRARY_OBJECTS)
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBRARIES)
+
+$(SHIM): $(SHIM:.so=.o)
+	$(CC) $(CFLAGS) $(LDFLAGS) -shared -o $@ $^ -lOpenCL
 
 # tests/fuzz/run builds these with libFuzzer's flags.
 FUZZERS = $(patsubst %.c,$(BUILD)/%,$(wildcard tests/fuzz/fuzz_*.c))

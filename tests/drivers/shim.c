@@ -1,0 +1,201 @@
+/* Preloaded in front of the OpenCL loader, this makes a working driver play a faulty or odd one.
+
+   SHIM_GPU           the device is a GPU with memory of its own
+   SHIM_KERNEL_LIMIT  each kernel's largest L
+   SHIM_FLAT_GROUPS   groups have one row: limits of (1024,1,1)
+   SHIM_BUFFER_BYTES  the largest buffer
+   SHIM_LOCAL_BYTES   a group's local memory
+   SHIM_KILL_FROM     launches from this one on are killed, as by a watchdog
+   SHIM_COMPILE_TIME  seconds that the clock jumps at a kernel's first launch with each L
+   SHIM_LAUNCH_TIME   seconds that it jumps at every launch, which then takes 20 slow polls
+   SHIM_LOG           a file that gets a line for each launch, buffer and nap
+   SHIM_SOURCES       a folder that gets each program built: its options on the first line */
+#include <CL/cl.h>
+#include <dlfcn.h>
+#include <stdarg.h>
+#include <stdatomic.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+#include <unistd.h>
+
+#define EXPORTED __attribute__((visibility("default")))
+// NOLINTNEXTLINE(bugprone-macro-parentheses)
+#define REAL(name) (__extension__(__typeof__(&name)) dlsym(RTLD_NEXT, #name))
+
+enum { MAX_CONFIGURATIONS = 256, POLLS_A_LAUNCH = 20, NAME_BYTES = 1024 };
+
+typedef struct configuration {
+    cl_kernel kernel;
+    size_t local[3];
+} configuration;
+
+static atomic_long clock_jump;
+static long launches;
+static int polls_left;
+
+static long setting(const char *name)
+{
+    const char *value = getenv(name);
+    return value ? strtol(value, NULL, 10) : 0;
+}
+
+__attribute__((format(printf, 1, 2))) static void note(const char *format, ...)
+{
+    const char *path = getenv("SHIM_LOG");
+    FILE *log = path ? fopen(path, "a") : NULL;
+    if (log) {
+        va_list values;
+        va_start(values, format);
+        vfprintf(log, format, values);
+        va_end(values);
+        fclose(log);
+    }
+}
+
+static void replace(void *value, const char *name)
+{
+    if (setting(name)) {
+        *(cl_ulong *)value = (cl_ulong)setting(name);
+    }
+}
+
+static bool is_new(configuration launched)
+{
+    static configuration seen[MAX_CONFIGURATIONS];
+    static size_t count;
+    for (size_t i = 0; i < count; i++) {
+        if (memcmp(&seen[i], &launched, sizeof launched) == 0) {
+            return false;
+        }
+    }
+    if (count < MAX_CONFIGURATIONS) {
+        seen[count++] = launched;
+    }
+    return true;
+}
+
+static void save_source(cl_program program, const char *options, const char *folder)
+{
+    static int count;
+    size_t bytes = 0;
+    clGetProgramInfo(program, CL_PROGRAM_SOURCE, 0, NULL, &bytes);
+    char *source = calloc(bytes + 1, 1);
+    char path[NAME_BYTES];
+    snprintf(path, sizeof path, "%s/%ld-%d.cl", folder, (long)getpid(), count++);
+    FILE *file = fopen(path, "w");
+    if (!source || !file) {
+        abort();
+    }
+    clGetProgramInfo(program, CL_PROGRAM_SOURCE, bytes, source, NULL);
+    fprintf(file, "// %s\n%s", options, source);
+    fclose(file);
+    free(source);
+}
+
+// NOLINTBEGIN(readability-inconsistent-declaration-parameter-name)
+EXPORTED cl_int clGetDeviceInfo(cl_device_id device, cl_device_info property, size_t bytes,
+                                void *value, size_t *written)
+{
+    cl_int code = REAL(clGetDeviceInfo)(device, property, bytes, value, written);
+    if (code != CL_SUCCESS || !value) {
+        return code;
+    }
+    if (property == CL_DEVICE_TYPE && setting("SHIM_GPU")) {
+        *(cl_device_type *)value = CL_DEVICE_TYPE_GPU;
+    } else if (property == CL_DEVICE_HOST_UNIFIED_MEMORY && setting("SHIM_GPU")) {
+        *(cl_bool *)value = CL_FALSE;
+    } else if (property == CL_DEVICE_MAX_WORK_ITEM_SIZES && setting("SHIM_FLAT_GROUPS")) {
+        memcpy(value, (size_t[]){1024, 1, 1}, 3 * sizeof(size_t));
+    } else if (property == CL_DEVICE_MAX_MEM_ALLOC_SIZE) {
+        replace(value, "SHIM_BUFFER_BYTES");
+    } else if (property == CL_DEVICE_LOCAL_MEM_SIZE) {
+        replace(value, "SHIM_LOCAL_BYTES");
+    }
+    return code;
+}
+
+EXPORTED cl_int clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id device,
+                                         cl_kernel_work_group_info property, size_t bytes,
+                                         void *value, size_t *written)
+{
+    cl_int code = REAL(clGetKernelWorkGroupInfo)(kernel, device, property, bytes, value, written);
+    if (property == CL_KERNEL_WORK_GROUP_SIZE && value && setting("SHIM_KERNEL_LIMIT")) {
+        *(size_t *)value = (size_t)setting("SHIM_KERNEL_LIMIT");
+    }
+    return code;
+}
+
+EXPORTED cl_int clBuildProgram(cl_program program, cl_uint count, const cl_device_id *devices,
+                               const char *options, void(CL_CALLBACK *done)(cl_program, void *),
+                               void *user)
+{
+    const char *folder = getenv("SHIM_SOURCES");
+    if (folder) {
+        save_source(program, options, folder);
+    }
+    return REAL(clBuildProgram)(program, count, devices, options, done, user);
+}
+
+EXPORTED cl_mem clCreateBuffer(cl_context context, cl_mem_flags flags, size_t bytes, void *host,
+                               cl_int *code)
+{
+    note("buffer %zu\n", bytes);
+    return REAL(clCreateBuffer)(context, flags, bytes, host, code);
+}
+
+EXPORTED cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions,
+                                       const size_t *offset, const size_t *global,
+                                       const size_t *local, cl_uint waits,
+                                       const cl_event *wait_list, cl_event *event)
+{
+    configuration launched = {kernel, {1, 1, 1}};
+    size_t items = 1;
+    for (cl_uint i = 0; i < dimensions; i++) {
+        launched.local[i] = local ? local[i] : 0;
+        items *= global[i];
+    }
+    note("launch %zu %zu %zu %zu\n", items, launched.local[0], launched.local[1],
+         launched.local[2]);
+    launches++;
+    clock_jump += setting("SHIM_LAUNCH_TIME");
+    clock_jump += is_new(launched) ? setting("SHIM_COMPILE_TIME") : 0;
+    polls_left = setting("SHIM_LAUNCH_TIME") ? POLLS_A_LAUNCH : 0;
+    return REAL(clEnqueueNDRangeKernel)(queue, kernel, dimensions, offset, global, local, waits,
+                                        wait_list, event);
+}
+
+EXPORTED cl_int clGetEventInfo(cl_event event, cl_event_info property, size_t bytes, void *value,
+                               size_t *written)
+{
+    cl_int code = REAL(clGetEventInfo)(event, property, bytes, value, written);
+    if (property != CL_EVENT_COMMAND_EXECUTION_STATUS || !value) {
+        return code;
+    }
+    if (setting("SHIM_KILL_FROM") && launches >= setting("SHIM_KILL_FROM")) {
+        *(cl_int *)value = CL_OUT_OF_RESOURCES;
+    } else if (polls_left > 0) {
+        polls_left--;
+        clock_jump++;
+        *(cl_int *)value = CL_RUNNING;
+    }
+    return code;
+}
+
+EXPORTED int clock_gettime(clockid_t clock, struct timespec *now)
+{
+    int code = REAL(clock_gettime)(clock, now);
+    now->tv_sec += clock == CLOCK_MONOTONIC ? clock_jump : 0;
+    return code;
+}
+
+EXPORTED int nanosleep(const struct timespec *length, struct timespec *left)
+{
+    if (polls_left > 0) {
+        note("nap\n");
+    }
+    return REAL(nanosleep)(length, left);
+}
+// NOLINTEND(readability-inconsistent-declaration-parameter-name)

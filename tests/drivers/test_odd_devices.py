@@ -1,0 +1,100 @@
+"""Every workload on the faulty and odd devices that shim.c makes of PoCL."""
+
+import pytest
+
+JOBS = {
+    "join": "nqueens 8 --method join",
+    "backtrack": "nqueens 8 --method backtrack",
+    "colsum": "colsum --shape 601x5 --type int64 --fill random",
+    "blocked": "jacobi 1 9",
+    "simple": "jacobi 1 9 --method simple",
+    "solve": "solve --example ragged --rows 150 --omega 0.7 --tolerance 0.05",
+    "random": "random 1001 --dist normal",
+}
+each_job = pytest.mark.parametrize("job", [words.split() for words in JOBS.values()], ids=JOBS)
+MIB = 2**20
+
+
+@each_job
+def test_a_kernel_limit_of_1_on_a_larger_device(pretend, job):
+    pretend.device(kernel_limit=1)
+    assert pretend.json(*job, "--verify")["verified"]
+    assert {tuple(local) for _, *local in pretend.logged("launch")} == {(1, 1, 1)}
+
+
+@each_job
+def test_flat_groups_and_32_kib_of_local_memory(pretend, job):
+    pretend.device(flat_groups=1, local_bytes=32768)
+    assert pretend.json(*job, "--verify")["verified"]
+    assert all(1 <= x <= 256 and y == z == 1 for _, x, y, z in pretend.logged("launch"))
+
+
+@each_job
+def test_late_compiling_is_not_counted_as_computing(pretend, job):
+    pretend.device(kernel_limit=1, compile_time=10_000)
+    seconds = pretend.json(*job)["seconds"]
+    assert seconds["compute"] + seconds["transfer"] < 10_000 <= seconds["build"]
+
+
+@each_job
+def test_a_killed_launch_is_an_error(pretend, job):
+    pretend.device(kernel_limit=1)
+    pretend(*job)
+    pretend.device(kill_from=len(pretend.logged("launch")))
+    done = pretend(*job, status=1)
+    assert done.stdout == ""
+    assert "CL_OUT_OF_RESOURCES" in done.stderr
+
+
+def test_a_prime_g_does_not_run_at_l_1(pretend):
+    done = pretend(*JOBS["random"].split(), "-G", 1009, "--verify")
+    assert "G was rounded up" in done.stderr
+    assert all(x >= 32 and items % x == 0 for items, x, _, _ in pretend.logged("launch"))
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "colsum --shape 100000x5 --type int64 --fill random",
+        "solve --example dense --rows 803 --omega 0.7 --tolerance 0.05",
+        "random 2^20 --dist normal --offset 2^33 -o /dev/null",
+    ],
+)
+def test_work_is_cut_to_fit_a_small_buffer_cap(pretend, words):
+    pretend.device(kernel_limit=1, buffer_bytes=2 * MIB)
+    assert pretend.json(*words.split(), "--verify")["verified"]
+    assert MIB // 8 < max(size for (size,) in pretend.logged("buffer")) <= 2 * MIB
+
+
+def test_the_join_shrinks_its_lists_to_fit_a_small_buffer_cap(pretend):
+    pretend.device(kernel_limit=1, buffer_bytes=MIB // 16)
+    assert pretend("nqueens", 13, "--method", "join").stdout == "73712\n"
+
+
+def test_a_field_over_the_buffer_cap_is_refused(pretend):
+    pretend.device(kernel_limit=1, buffer_bytes=MIB)
+    assert "1 MiB" in pretend("jacobi", 16, 1, status=3).stderr
+
+
+def test_slow_launches_are_made_shorter(pretend):
+    words = ("nqueens", 12, "--method", "join")
+    pretend.device(kernel_limit=1)
+    pretend(*words)
+    quick = len(pretend.logged("launch"))
+    pretend.device(launch_time=1)
+    assert pretend(*words).stdout == "14200\n"
+    assert len(pretend.logged("launch")) - quick > 2 * quick
+
+
+def test_a_long_run_sleeps_while_it_waits(pretend):
+    pretend.device(kernel_limit=1, launch_time=1)
+    pretend(*JOBS["colsum"].split())
+    assert pretend.logged("nap")
+
+
+def test_no_binary_is_cached(pretend):
+    home = pretend.folder / "home"
+    home.mkdir()
+    pretend.device(kernel_limit=1)
+    pretend(*JOBS["random"].split(), env={"HOME": str(home), "XDG_CACHE_HOME": str(home)})
+    assert [path.name for path in home.iterdir() if path.name != "pocl"] == []
