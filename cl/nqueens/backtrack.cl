@@ -218,6 +218,10 @@ __kernel void backtrack(uint n, uint prefixes, uint prefix_moves, uint searchers
         barrier(CLK_LOCAL_MEM_FENCE);
 #endif
     }
+#ifndef CPU_VARIANT
+    /* Without this, PoCL 7 lets work-items that take no part into the branch below. */
+    barrier(CLK_LOCAL_MEM_FENCE);
+#endif
     if (takes_part) {
         uint height = suspend(&self, saved_stacks + id, saved_boards + id, searchers, n);
         heights[id] = self.retired ? RETIRED : height;
