@@ -1,5 +1,9 @@
 /* The lock is on the file itself, so it ends with the process and leaves nothing behind. Each new
    version is locked before it is renamed into place. */
+#ifdef __APPLE__
+#define _DARWIN_C_SOURCE /* For flock, which is not in POSIX. */
+#endif
+
 #include "schedule/checkpoint_file.h"
 
 #include "io/output_file.h"

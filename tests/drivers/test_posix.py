@@ -11,11 +11,11 @@ NOT_ON_MACOS = re.compile(
     r"|pthread_(mutex_timedlock|condattr_setclock|mutexattr_setrobust)|(thrd|mtx|cnd)_\w+"
 )
 LINUX_ONLY = re.compile(
-    r"_GNU_SOURCE|_DEFAULT_SOURCE|\bst_[acm]tim\b|\"/(proc|sys)/[^\"]*\"|<linux/|<CL/"
+    r"\bflock\(|_GNU_SOURCE|_DEFAULT_SOURCE|\bst_[acm]tim\b|\"/(proc|sys)/[^\"]*\"|<linux/|<CL/"
     r"|<(endian|byteswap|malloc|threads|sys/(epoll|prctl|random|sysinfo))\.h>"
 )
 GUARDED_CALLS = ["pthread_condattr_setclock"]
-GUARDED = {("opencl.h", "<CL/"), ("worker.c", '"/proc/self/exe"')}
+GUARDED = {("checkpoint_file.c", "flock("), ("opencl.h", "<CL/"), ("worker.c", '"/proc/self/exe"')}
 
 
 def test_the_program_calls_nothing_that_macos_lacks(tmp_path):
