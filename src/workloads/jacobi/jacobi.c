@@ -3,6 +3,7 @@
 #include "workloads/jacobi/iterate.h"
 #include "workloads/jacobi/outputs.h"
 #include "workloads/jacobi/reference.h"
+#include "workloads/precision.h"
 #include <float.h>
 #include <inttypes.h>
 #include <math.h>
@@ -13,7 +14,6 @@ typedef struct jacobi {
     problem task;
     outputs files;
     clkit_type type;
-    bool type_given;
     uint64_t depth; /* 0 leaves it to the method. */
     stepper steps;
     fields field; /* The initial fields, until the final psi replaces the first. */
@@ -22,48 +22,28 @@ typedef struct jacobi {
     outcome expected;
 } jacobi;
 
-static clkit_status read_type(jacobi *self, const char *type)
-{
-    self->type = CLKIT_FLOAT64;
-    self->type_given = type != NULL;
-    REQUIRE(!type ||
-                (parse_type("--type", type, &self->type) == CLKIT_OK && type_is_float(self->type)),
-            CLKIT_BAD_INPUT,
-            "--type is \"%s\", but a field holds real numbers: use float64 or float32", type);
-    return CLKIT_OK;
-}
-
 static clkit_status configure(clkit_job *job, void *state)
 {
     jacobi *self = state;
     const char *depth = settings_option(&job->settings, "depth");
     TRY(problem_configure(&self->task, job));
-    TRY(read_type(self, settings_option(&job->settings, "type")));
+    TRY(precision_configure(job, &self->type));
     if (depth) {
         TRY(parse_size("--depth", depth, 1, MAX_DEPTH, &self->depth));
     }
     return outputs_configure(&self->files, job);
 }
 
-static clkit_status fall_back_to_float(jacobi *self, clkit_job *job)
-{
-    const char *device = job->context->device->name;
-    REQUIRE(!self->type_given, CLKIT_UNSUPPORTED,
-            "%s has no double precision (cl_khr_fp64): use --type float32, or --device cpu",
-            device);
-    self->type = CLKIT_FLOAT32;
-    context_notice(job->context,
-                   "%s has no double precision, so this runs in float32 and its error will differ "
-                   "from the lab's figure; --device cpu gives that figure",
-                   device);
-    return CLKIT_OK;
-}
-
 static clkit_status prepare(clkit_job *job, void *state)
 {
     jacobi *self = state;
-    if (self->type == CLKIT_FLOAT64 && !job->context->device->fp64) {
-        TRY(fall_back_to_float(self, job));
+    bool lowered = false;
+    TRY(precision_fit_device(job, &self->type, &lowered));
+    if (lowered) {
+        context_notice(job->context,
+                       "%s has no double precision, so this runs in float32 and its error will "
+                       "differ from the lab's figure; --device cpu gives that figure",
+                       job->context->device->name);
     }
     TRY(problem_read_inputs(&self->task, job));
     return device_fields_check_fit(job->context->device, &self->task, self->type);
@@ -124,15 +104,6 @@ static clkit_status run(clkit_job *job, void *state)
     return outputs_write(&self->files, &self->task, self->field.psi);
 }
 
-/* OpenCL lets a device flush subnormal floats, though not doubles, to zero. */
-static bool flushes_subnormals(const jacobi *self, const clkit_job *job)
-{
-    cl_device_fp_config config = CL_FP_DENORM;
-    clGetDeviceInfo(job->context->device_id, CL_DEVICE_SINGLE_FP_CONFIG, sizeof config, &config,
-                    NULL);
-    return self->type == CLKIT_FLOAT32 && !(config & CL_FP_DENORM);
-}
-
 /* What was flushed can tip the rounding of larger values as it spreads. */
 static bool agree(double found, double expected, bool flushed)
 {
@@ -172,7 +143,7 @@ static clkit_status verify(clkit_job *job, void *state)
         fields_release(&self->expected_field);
         return status;
     }
-    bool flushed = flushes_subnormals(self, job);
+    bool flushed = precision_flushes_subnormals(job, self->type);
     REQUIRE(self->reached.iterations == self->expected.iterations, CLKIT_WRONG_RESULT,
             "the run stopped after %" PRIu64 " iterations, but the serial reference after %" PRIu64,
             self->reached.iterations, self->expected.iterations);

@@ -1,6 +1,7 @@
 /* The `solve` workload: Ax = b by weighted Jacobi iteration. */
 #include "core/parse.h"
 #include "io/array_writer.h"
+#include "workloads/precision.h"
 #include "workloads/solve/reference.h"
 #include "workloads/solve/sweeper.h"
 #include <float.h>
@@ -24,15 +25,6 @@ typedef struct solver {
     convergence course, expected_course;
     clkit_array *x, *expected_x;
 } solver;
-
-static clkit_status read_type(solver *self, const char *type)
-{
-    self->type = CLKIT_FLOAT64;
-    REQUIRE(!type ||
-                (parse_type("--type", type, &self->type) == CLKIT_OK && type_is_float(self->type)),
-            CLKIT_BAD_INPUT, "--type is \"%s\", but x is real: use float64 or float32", type);
-    return CLKIT_OK;
-}
 
 static clkit_status read_method_options(solver *self, const settings *given)
 {
@@ -60,7 +52,7 @@ static clkit_status configure(clkit_job *job, void *state)
     solver *self = state;
     const char *output = settings_option(&job->settings, "output");
     TRY(solve_input_configure(&self->input, job));
-    TRY(read_type(self, settings_option(&job->settings, "type")));
+    TRY(precision_configure(job, &self->type));
     TRY(read_method_options(self, &job->settings));
     self->output_path = output ? output : "-";
     return array_format_of_path(self->output_path, &self->format);
@@ -69,17 +61,12 @@ static clkit_status configure(clkit_job *job, void *state)
 static clkit_status choose_precision(solver *self, clkit_job *job)
 {
     const clkit_device *device = job->context->device;
-    bool falls_back = self->type == CLKIT_FLOAT64 && !device->fp64;
-    REQUIRE(!falls_back || !settings_option(&job->settings, "type"), CLKIT_UNSUPPORTED,
-            "%s has no double precision (cl_khr_fp64): use --type float32, or --device cpu",
-            device->name);
-    if (falls_back) {
-        self->type = CLKIT_FLOAT32;
-    }
+    bool lowered = false;
+    TRY(precision_fit_device(job, &self->type, &lowered));
     if (!settings_option(&job->settings, "tolerance")) {
         self->tolerance = self->type == CLKIT_FLOAT32 ? FLOAT_TOLERANCE : DOUBLE_TOLERANCE;
     }
-    if (falls_back) {
+    if (lowered) {
         context_notice(job->context,
                        "%s has no double precision, so this runs in float32, to a tolerance of %g; "
                        "--device cpu gives more digits",
@@ -177,15 +164,6 @@ static clkit_status compute_reference(solver *self, clkit_job *job)
     return job_enter_phase(job, PHASE_FILES);
 }
 
-/* Zero, except on a device that flushes subnormal floats: what it loses can tip later roundings. */
-static double allowed_difference(const solver *self, const clkit_job *job)
-{
-    cl_device_fp_config config = CL_FP_DENORM;
-    clGetDeviceInfo(job->context->device_id, CL_DEVICE_SINGLE_FP_CONFIG, sizeof config, &config,
-                    NULL);
-    return self->type == CLKIT_FLOAT32 && !(config & CL_FP_DENORM) ? 8 * FLT_EPSILON : 0;
-}
-
 static clkit_status compare_solutions(const solver *self, double allowed)
 {
     double largest = 0;
@@ -209,7 +187,8 @@ static clkit_status verify(clkit_job *job, void *state)
     if (wanted->ending == STILL_GOING) {
         TRY(compute_reference(self, job));
     }
-    double allowed = allowed_difference(self, job);
+    /* What a device flushes to zero can tip later roundings. */
+    double allowed = precision_flushes_subnormals(job, self->type) ? 8 * FLT_EPSILON : 0;
     REQUIRE(found->iterations == wanted->iterations, CLKIT_WRONG_RESULT,
             "the run stopped after %" PRIu64 " iterations, but the serial reference after %" PRIu64,
             found->iterations, wanted->iterations);

@@ -1,0 +1,35 @@
+#include "workloads/precision.h"
+
+#include "core/parse.h"
+
+clkit_status precision_configure(const clkit_job *job, clkit_type *type)
+{
+    const char *given = settings_option(&job->settings, "type");
+    *type = CLKIT_FLOAT64;
+    REQUIRE(!given || (parse_type("--type", given, type) == CLKIT_OK && type_is_float(*type)),
+            CLKIT_BAD_INPUT,
+            "--type is \"%s\", but %s works on real numbers: use float64 or float32", given,
+            job->workload->about.name);
+    return CLKIT_OK;
+}
+
+clkit_status precision_fit_device(const clkit_job *job, clkit_type *type, bool *lowered)
+{
+    const clkit_device *device = job->context->device;
+    *lowered = *type == CLKIT_FLOAT64 && !device->fp64;
+    if (*lowered) {
+        REQUIRE(!settings_option(&job->settings, "type"), CLKIT_UNSUPPORTED,
+                "%s has no double precision (cl_khr_fp64): use --type float32, or --device cpu",
+                device->name);
+        *type = CLKIT_FLOAT32;
+    }
+    return CLKIT_OK;
+}
+
+bool precision_flushes_subnormals(const clkit_job *job, clkit_type type)
+{
+    cl_device_fp_config config = CL_FP_DENORM;
+    clGetDeviceInfo(job->context->device_id, CL_DEVICE_SINGLE_FP_CONFIG, sizeof config, &config,
+                    NULL);
+    return type == CLKIT_FLOAT32 && !(config & CL_FP_DENORM);
+}

@@ -1,0 +1,14 @@
+/* The number type of a workload that computes in float64 or float32, as --type chooses. */
+#ifndef WORKLOADS_PRECISION_H
+#define WORKLOADS_PRECISION_H
+
+#include "workloads/job.h"
+
+/* float64 unless --type says otherwise. */
+clkit_status precision_configure(const clkit_job *job, clkit_type *type);
+/* On a device without doubles, lowers the default to float32 and refuses a chosen float64. */
+clkit_status precision_fit_device(const clkit_job *job, clkit_type *type, bool *lowered);
+/* OpenCL lets a device flush subnormal floats, though not doubles, to zero. */
+bool precision_flushes_subnormals(const clkit_job *job, clkit_type type);
+
+#endif
