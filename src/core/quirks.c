@@ -59,3 +59,12 @@ bool quirk_log_blames_cache(const char *log)
     return verdict && strcmp(verdict, " failed to build the program") == 0 &&
            strncmp(log, "Device ", strlen("Device ")) == 0 && !strchr(log, '\n');
 }
+
+bool quirk_imitates_a_gpu(cl_device_id device)
+{
+    cl_uint width = 0;
+    cl_device_local_mem_type local_memory = CL_LOCAL;
+    clGetDeviceInfo(device, CL_DEVICE_NATIVE_VECTOR_WIDTH_INT, sizeof width, &width, NULL);
+    clGetDeviceInfo(device, CL_DEVICE_LOCAL_MEM_TYPE, sizeof local_memory, &local_memory, NULL);
+    return width == 1 && local_memory == CL_GLOBAL;
+}

@@ -13,6 +13,9 @@ uint64_t quirk_kernel_local_bytes(const clkit_device *device, uint64_t reported)
 uint64_t quirk_loop_limit(const clkit_device *device);
 /* Whether the kernels shaped for a CPU suit the device. */
 bool quirk_likes_cpu_variants(const clkit_device *device);
+/* Whether the driver, like Mesa's llvmpipe, spends a CPU's SIMD lanes on work-items, and takes a
+   kernel's vectors apart. */
+bool quirk_imitates_a_gpu(cl_device_id device);
 
 /* clGetPlatformIDs, but it leaves the environment whole for any process that is started later. */
 cl_int quirk_get_platforms(cl_uint room, cl_platform_id *platforms, cl_uint *count);

@@ -3,6 +3,7 @@
 
 #include "core/arithmetic.h"
 #include "core/device.h"
+#include "core/quirks.h"
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -88,22 +89,9 @@ static uint64_t most_tasks(const unit_scheme *scheme)
     return max_u64(min_u64(scheme->unit_count, UINT32_MAX) * scheme->tasks_per_unit, 1);
 }
 
-/* Such a driver, like Mesa's llvmpipe, spends its SIMD lanes on work-items and takes the kernel's
-   vectors apart. */
-static bool imitates_a_gpu(const clkit_context *context)
-{
-    cl_uint width = 0;
-    cl_device_local_mem_type local_memory = CL_LOCAL;
-    clGetDeviceInfo(context->device_id, CL_DEVICE_NATIVE_VECTOR_WIDTH_INT, sizeof width, &width,
-                    NULL);
-    clGetDeviceInfo(context->device_id, CL_DEVICE_LOCAL_MEM_TYPE, sizeof local_memory,
-                    &local_memory, NULL);
-    return width == 1 && local_memory == CL_GLOBAL;
-}
-
 static clkit_status choose_cpu_sizes(clkit_job *job, join *self)
 {
-    REQUIRE(!imitates_a_gpu(job->context), CLKIT_UNSUPPORTED,
+    REQUIRE(!quirk_imitates_a_gpu(job->context->device_id), CLKIT_UNSUPPORTED,
             "%s has no vectors of its own, which the join's CPU variant needs: use --method "
             "backtrack, or another driver such as PoCL",
             job->context->device->name);

@@ -1,9 +1,9 @@
 #include "workloads/solve/plan.h"
 
 #include "core/arithmetic.h"
+#include "core/quirks.h"
 #include "workloads/jacobi/norm.h"
 #include <stdio.h>
-#include <string.h>
 
 enum {
     DENSE_TILE_ROWS = 4,
@@ -15,7 +15,7 @@ enum {
     /* Tiles take unequal times, so each has its own worker, and the device deals them out. */
     GROUPS_PER_UNIT = 1 << 16,
     TURNS_PER_LAUNCH = 1 << 14, /* Of a work-item's loops, unless one tile takes more. */
-    LLVMPIPE_TURNS = 40000,     /* It ends a work-item's loops at 65,535 turns, without a word. */
+    SPARE_TURNS = 25535, /* Of a driver's limit, for the other tiles and for uncounted loops. */
 };
 
 typedef struct planner {
@@ -50,10 +50,10 @@ static clkit_status choose_sizes(const planner *self, uint64_t tile_rows, work_s
 static clkit_status bound_launches(const planner *self, uint64_t turns, uint64_t most_turns)
 {
     solve_plan *how = self->plan;
-    const char *device = self->job->context->device->name;
-    REQUIRE(most_turns <= LLVMPIPE_TURNS || !strstr(device, "llvmpipe"), CLKIT_UNSUPPORTED,
+    const clkit_device *device = self->job->context->device;
+    REQUIRE(most_turns + SPARE_TURNS <= quirk_loop_limit(device), CLKIT_UNSUPPORTED,
             "a row of %zu entries needs a longer loop than %s runs: use another device",
-            self->system->longest_row, device);
+            self->system->longest_row, device->name);
     uint64_t workers = self->job->division == WORK_GROUPS_STRIDE ? geometry_groups(&how->sizes)
                                                                  : geometry_items(&how->sizes);
     how->rows_per_launch = min_u64(workers, self->system->a.rows) * how->tile_rows *
