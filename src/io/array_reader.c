@@ -1,6 +1,7 @@
 #include "io/array_reader.h"
 
 #include "io/binary_reader.h"
+#include "io/path.h"
 #include "io/table_reader.h"
 #include <inttypes.h>
 #include <stdlib.h>

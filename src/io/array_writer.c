@@ -3,6 +3,7 @@
 #include "core/arithmetic.h"
 #include "core/array.h"
 #include "io/number_text.h"
+#include "io/path.h"
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
@@ -24,15 +25,9 @@ static const struct {
 } extensions[] = {
     {".txt", FORMAT_TEXT}, {".csv", FORMAT_CSV}, {".npy", FORMAT_NPY}, {".bin", FORMAT_BINARY}};
 
-const char *array_path_extension(const char *path)
-{
-    const char *slash = strrchr(path, '/');
-    return strrchr(slash ? slash : path, '.');
-}
-
 clkit_status array_format_of_path(const char *path, array_format *format)
 {
-    const char *extension = array_path_extension(path);
+    const char *extension = path_extension(path);
     *format = FORMAT_TEXT;
     if (!extension) {
         return CLKIT_OK;

@@ -13,8 +13,6 @@ typedef enum array_format {
     FORMAT_BINARY /* The bare little-endian elements. */
 } array_format;
 
-/* From the last dot of the file's own name, or NULL. */
-const char *array_path_extension(const char *path);
 /* By the extension, in any case: .txt, .csv, .npy or .bin. A path without one, such as "-" or
    /dev/null, is text; any other extension is refused. */
 clkit_status array_format_of_path(const char *path, array_format *format);

@@ -1,6 +1,7 @@
 #include "io/binary_reader.h"
 
 #include "core/arithmetic.h"
+#include "io/path.h"
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>

@@ -3,7 +3,6 @@
 #include "core/arithmetic.h"
 #include <errno.h>
 #include <string.h>
-#include <strings.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -113,10 +112,4 @@ clkit_status input_file_read_at(input_file *self, uint64_t position, void *bytes
         done += (size_t)got;
     }
     return CLKIT_OK;
-}
-
-bool path_has_extension(const char *path, const char *extension)
-{
-    const char *dot = strrchr(path, '.');
-    return dot && strcasecmp(dot, extension) == 0;
 }

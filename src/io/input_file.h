@@ -30,7 +30,4 @@ clkit_status input_file_make_seekable(input_file *self);
 /* Exactly `size` bytes of a seekable file. */
 clkit_status input_file_read_at(input_file *self, uint64_t position, void *bytes, size_t size);
 
-/* Whether `path` ends with `extension`, in any case. */
-bool path_has_extension(const char *path, const char *extension);
-
 #endif

@@ -4,6 +4,7 @@
 #include "core/text.h"
 #include "io/cell.h"
 #include "io/line_reader.h"
+#include "io/path.h"
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>

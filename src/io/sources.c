@@ -1,4 +1,5 @@
 /* Copies the embedded .cl files out. */
+#include "io/path.h"
 #include <clkit/sources.h>
 
 #include "core/options.h"
@@ -9,20 +10,6 @@
 #include <sys/stat.h>
 
 static const char LABS[] = "labs/";
-
-static clkit_status make_folders_of(char *path)
-{
-    for (char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
-        struct stat about;
-        *slash = '\0';
-        REQUIRE(mkdir(path, 0777) == 0 || errno == EEXIST, CLKIT_BAD_INPUT,
-                "cannot make the folder %s (%s): name another", path, strerror(errno));
-        REQUIRE(stat(path, &about) == 0 && S_ISDIR(about.st_mode), CLKIT_BAD_INPUT,
-                "%s is not a folder: name one, or one to make", path);
-        *slash = '/';
-    }
-    return CLKIT_OK;
-}
 
 static bool holds(const char *path, const embedded_file *file)
 {
@@ -66,7 +53,8 @@ static clkit_status copy_to(text *path, const embedded_file *file,
 {
     clkit_copy_outcome outcome = CLKIT_COPY_WRITTEN;
     TRY(text_status(path));
-    TRY(make_folders_of(path->chars));
+    REQUIRE(path_make_folders(path->chars) == CLKIT_OK, CLKIT_BAD_INPUT, "%s: name another",
+            clkit_error_message());
     TRY(write_new(path->chars, file, &outcome));
     if (options->outcome) {
         options->outcome(options->user, path->chars, outcome);

@@ -4,6 +4,7 @@
 #include "core/parse.h"
 #include "io/array_writer.h"
 #include "io/output_file.h"
+#include "io/path.h"
 #include "measure/whole_file.h"
 #include <locale.h>
 #include <stdlib.h>
@@ -15,7 +16,7 @@ static const char *const NAMES[] = {"txt", "csv", "json", "md", "html", NULL};
 
 static clkit_status format_of_path(const char *path, size_t *found)
 {
-    const char *extension = array_path_extension(path);
+    const char *extension = path_extension(path);
     for (*found = TEXT; extension && NAMES[*found]; ++*found) {
         if (strcasecmp(extension + 1, NAMES[*found]) == 0) {
             return CLKIT_OK;

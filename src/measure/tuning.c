@@ -1,5 +1,6 @@
 /* The store has a folder for each job and in it a file for each device. A file is replaced whole,
    so writers need no lock, and damage to one costs only that one. */
+#include "io/path.h"
 #include <clkit/tuning.h>
 
 #include "core/arithmetic.h"
@@ -8,12 +9,11 @@
 #include "measure/tuning_key.h"
 #include "measure/whole_file.h"
 #include "measure/wording.h"
-#include <errno.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 
-enum { FORMAT_VERSION = 1, FOLDER_PERMISSIONS = 0777 };
+enum { FORMAT_VERSION = 1 };
 static const char *const TUNED_OPTIONS[] = {"global", "local", "groups", "method", "variant"};
 
 static const char *variable(const char *name)
@@ -43,19 +43,6 @@ static void enter_job_folder(text *path, const clkit_job *job, uint64_t key)
 static void enter_device_file(text *path, const clkit_device *device)
 {
     text_printf(path, "/%016" PRIx64 ".json", tuning_device_key(device));
-}
-
-static clkit_status make_folders(char *path)
-{
-    for (char *slash = path; (slash = strchr(slash + 1, '/'));) {
-        *slash = '\0';
-        int code = mkdir(path, FOLDER_PERMISSIONS) == 0 ? EEXIST : errno;
-        *slash = '/';
-        REQUIRE(code == EEXIST, CLKIT_FAILED,
-                "cannot make the folder for %s (%s): name another in CLKIT_TUNING_DIR", path,
-                strerror(code));
-    }
-    return CLKIT_OK;
 }
 
 /* What the user fixed stays in the key; what the sweep chose moves to `chosen`. */
@@ -90,8 +77,8 @@ static clkit_status write_entry(const trial *winner, json_t *chosen, text *path)
     char *chars = NULL;
     TRY(json_into_text(entry, &chars));
     clkit_status status = text_status(path);
-    if (status == CLKIT_OK) {
-        status = make_folders(path->chars);
+    if (status == CLKIT_OK && path_make_folders(path->chars) != CLKIT_OK) {
+        status = FAIL(CLKIT_FAILED, "%s: name another in CLKIT_TUNING_DIR", clkit_error_message());
     }
     if (status == CLKIT_OK) {
         status = write_whole_file(path->chars, chars);

@@ -189,7 +189,7 @@ START_TEST(a_sweep_that_cannot_write_leaves_the_old_files)
     assert_ok(write_tuning(sweep, "store"));
     assert_harmless_failure(0, write_tuning, sweep, "store", CLKIT_FAILED, "free some space");
     assert_harmless_failure(RLIM_INFINITY, write_tuning, sweep, "report.html", CLKIT_FAILED,
-                            "cannot make the folder");
+                            "report.html is not a folder");
     clkit_sweep_free(sweep);
     clkit_job_free(job);
 }

@@ -2,6 +2,7 @@
 
 #include "core/parse.h"
 #include "io/input_file.h"
+#include "io/path.h"
 #include <ctype.h>
 #include <string.h>
 

@@ -1,10 +1,10 @@
 #include "workloads/jacobi/outputs.h"
 
 #include "core/arithmetic.h"
+#include "io/path.h"
 #include "workloads/jacobi/picture.h"
 #include <errno.h>
 #include <string.h>
-#include <strings.h>
 #include <sys/stat.h>
 
 clkit_status outputs_configure(outputs *self, const clkit_job *job)
@@ -14,8 +14,7 @@ clkit_status outputs_configure(outputs *self, const clkit_job *job)
     if (!self->path) {
         return CLKIT_OK;
     }
-    const char *extension = strrchr(self->path, '.');
-    self->is_picture = extension && strcasecmp(extension, ".png") == 0;
+    self->is_picture = path_has_extension(self->path, ".png");
     REQUIRE(self->is_picture || array_format_of_path(self->path, &self->format) == CLKIT_OK,
             CLKIT_BAD_INPUT,
             "cannot tell the format of %s from its extension: use .npy, .csv, .txt, .bin or .png",

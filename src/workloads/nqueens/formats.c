@@ -1,23 +1,17 @@
 #include "workloads/nqueens/formats.h"
 
+#include "core/error.h"
 #include "core/parse.h"
-#include "io/array_writer.h"
+#include "io/path.h"
 #include <ctype.h>
 #include <string.h>
-#include <strings.h>
-
-static bool has_extension(const char *path, const char *extension)
-{
-    const char *own = path ? array_path_extension(path) : NULL;
-    return own && strcasecmp(own, extension) == 0;
-}
 
 static board_format format_of_path(const char *path)
 {
-    if (has_extension(path, ".bin")) {
+    if (path_has_extension(path, ".bin")) {
         return BOARDS_BINARY;
     }
-    return has_extension(path, ".csv") ? BOARDS_CSV : BOARDS_ROWS;
+    return path_has_extension(path, ".csv") ? BOARDS_CSV : BOARDS_ROWS;
 }
 
 clkit_status board_format_configure(const settings *given, board_format *format)
@@ -29,15 +23,15 @@ clkit_status board_format_configure(const settings *given, board_format *format)
                                         NULL};
     const char *path = settings_option(given, "output");
     const char *name = settings_option(given, "format");
-    REQUIRE(!has_extension(path, ".npy"), CLKIT_BAD_INPUT,
+    REQUIRE(!path_has_extension(path, ".npy"), CLKIT_BAD_INPUT,
             "'%s' would need the count of boards before the search: write a .bin file, and load it "
             "with numpy.fromfile(FILE, 'uint8').reshape(-1, N)",
             path);
     *format = format_of_path(path);
-    bool is_text_file = has_extension(path, ".txt");
+    bool is_text_file = path_has_extension(path, ".txt");
     bool extension_speaks = is_text_file || *format != BOARDS_ROWS;
     if (!name) {
-        REQUIRE(extension_speaks || !path || !array_path_extension(path), CLKIT_BAD_INPUT,
+        REQUIRE(extension_speaks || !path || !path_extension(path), CLKIT_BAD_INPUT,
                 "the extension of '%s' names no format for boards: use .txt, .csv or .bin, or give "
                 "--format",
                 path);

@@ -4,6 +4,7 @@
 #include "core/parse.h"
 #include "io/array_writer.h"
 #include "io/number_text.h"
+#include "io/path.h"
 #include "workloads/random/fill.h"
 #include "workloads/random/reference.h"
 #include <inttypes.h>
@@ -46,7 +47,7 @@ static clkit_status configure_format(const settings *given, array_format *format
         TRY(parse_choice("--format", name, names, &binary));
     }
     *format = binary ? FORMAT_BINARY : FORMAT_TEXT;
-    if (!path || !array_path_extension(path)) {
+    if (!path || !path_extension(path)) {
         return CLKIT_OK;
     }
     clkit_status status = array_format_of_path(path, format);

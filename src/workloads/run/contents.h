@@ -59,7 +59,5 @@ clkit_status contents_read_file(const contents_maker *maker, contents *made);
    `*owned`. A .bin file holds lanes of `type`. */
 clkit_status contents_open_file(clkit_job *job, const char *path, const element_type *type,
                                 const clkit_array **array, clkit_array **owned);
-/* Whether the path names a file of bare elements. */
-bool path_is_binary(const char *path);
 
 #endif

@@ -2,22 +2,10 @@
 #include "workloads/run/contents.h"
 
 #include "io/array_reader.h"
-#include "io/array_writer.h"
 #include "io/number_text.h"
+#include "io/path.h"
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
-
-static bool has_extension(const char *path, const char *wanted)
-{
-    const char *extension = array_path_extension(path);
-    return extension && strcasecmp(extension, wanted) == 0;
-}
-
-bool path_is_binary(const char *path)
-{
-    return has_extension(path, ".bin");
-}
 
 static clkit_status read_halves(const char *path, clkit_array **array)
 {
@@ -37,8 +25,9 @@ clkit_status contents_open_file(clkit_job *job, const char *path, const element_
 {
     *array = job_bound_array(job, path);
     if (!*array) {
-        TRY(type->half && path_is_binary(path) ? read_halves(path, owned)
-                                               : array_read(path, &type->scalar, owned));
+        TRY(type->half && path_has_extension(path, ".bin")
+                ? read_halves(path, owned)
+                : array_read(path, &type->scalar, owned));
         *array = *owned;
     }
     return CLKIT_OK;
@@ -118,8 +107,8 @@ clkit_status contents_read_file(const contents_maker *maker, contents *made)
     const clkit_array *array = NULL;
     clkit_array *owned = NULL;
     TRY(contents_open_file(maker->job, path, maker->type, &array, &owned));
-    bool from_text =
-        !job_bound_array(maker->job, path) && !path_is_binary(path) && !has_extension(path, ".npy");
+    bool from_text = !job_bound_array(maker->job, path) && !path_has_extension(path, ".bin") &&
+                     !path_has_extension(path, ".npy");
     clkit_status status = take_array(maker, array, from_text, made);
     clkit_array_free(owned);
     return status;
