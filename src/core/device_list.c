@@ -4,6 +4,7 @@
 #include "core/arithmetic.h"
 #include "core/cl_error.h"
 #include "core/quirks.h"
+#include "core/text.h"
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
@@ -51,18 +52,10 @@ DEFINE_ASK(ask_ulong, cl_ulong)
 DEFINE_ASK(ask_size, size_t)
 
 /* Some drivers pad their names with spaces. */
-static const char *trimmed(char *name)
-{
-    for (size_t length = strlen(name); length > 0 && name[length - 1] == ' '; length--) {
-        name[length - 1] = '\0';
-    }
-    return name + strspn(name, " ");
-}
-
 static const char *ask_name(device_query *query, cl_device_info property, char *name)
 {
     ask(query, property, NAME_BYTES - 1, name);
-    return trimmed(name);
+    return trim_spaces(name);
 }
 
 static void ask_extensions(device_query *query, clkit_device *device)
@@ -94,7 +87,7 @@ static cl_int describe(device_entry *entry, clkit_device *device)
     device->name = ask_name(&query, CL_DEVICE_NAME, entry->name);
     device->driver = ask_name(&query, CL_DRIVER_VERSION, entry->driver);
     device->version = ask_name(&query, CL_DEVICE_VERSION, entry->version);
-    device->platform = trimmed(entry->platform);
+    device->platform = trim_spaces(entry->platform);
     device->type = type_name(ask_ulong(&query, CL_DEVICE_TYPE));
     device->compute_units = max_u64(ask_uint(&query, CL_DEVICE_MAX_COMPUTE_UNITS), 1);
     device->clock_mhz = ask_uint(&query, CL_DEVICE_MAX_CLOCK_FREQUENCY);

@@ -3,6 +3,7 @@
 
 #include "core/arithmetic.h"
 #include "core/error.h"
+#include "core/text.h"
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -27,10 +28,7 @@ static void add_new(device_set *set, size_t index)
 static clkit_status add_entry(const clkit_device *devices, size_t count, const char *list,
                               char *entry, device_set *set)
 {
-    entry += strspn(entry, " ");
-    for (size_t length = strlen(entry); length > 0 && entry[length - 1] == ' '; length--) {
-        entry[length - 1] = '\0';
-    }
+    entry = trim_spaces(entry);
     REQUIRE(*entry, CLKIT_BAD_INPUT, "the devices \"%s\" have an empty entry: write them as 0,1",
             list);
     size_t index = 0;

@@ -6,6 +6,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
+#include <zlib.h>
 
 enum { MAX_INCLUDE_DEPTH = 100 };
 
@@ -118,14 +119,11 @@ static bool has_pragma_once(const char *code)
     return *code != '\0';
 }
 
-/* FNV-1a. It names the guard that stands in for `#pragma once`, by whatever path a file comes. */
+/* Names the guard that stands in for `#pragma once`, by whatever path a file comes. */
 static uint64_t contents_hash(const source_file *file)
 {
-    uint64_t hash = UINT64_C(0xcbf29ce484222325);
-    for (size_t at = 0; at < file->contents.length; at++) {
-        hash = (hash ^ (unsigned char)file->contents.chars[at]) * UINT64_C(0x100000001b3);
-    }
-    return hash;
+    const text *all = &file->contents;
+    return (uint64_t)all->length << 32 | crc32(0, (const Bytef *)all->chars, (uInt)all->length);
 }
 
 static void append_quoted(text *source, const char *chars)

@@ -7,8 +7,6 @@
 #include <string.h>
 #include <unistd.h>
 
-static const char BYTE_ORDER_MARK[] = "\xEF\xBB\xBF";
-
 static clkit_status set_contents(source_file *self, const char *bytes, size_t size)
 {
     REQUIRE(!memchr(bytes, '\0', size), CLKIT_BAD_INPUT,

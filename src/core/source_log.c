@@ -17,12 +17,6 @@ typedef struct place {
     size_t line;
 } place;
 
-static const char *next_line(const char *line)
-{
-    line += strcspn(line, "\n");
-    return line + (*line == '\n');
-}
-
 static place find_place(const char *source, size_t expanded_line)
 {
     place found = {NULL, 1};

@@ -1,6 +1,7 @@
 #include "core/text.h"
 
 #include "core/arithmetic.h"
+#include <jansson.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -60,6 +61,29 @@ void text_release(text *self)
 {
     free(self->chars);
     *self = (text){0};
+}
+
+bool is_utf8(const char *chars, size_t length)
+{
+    json_t *checked = json_stringn(length ? chars : "", length);
+    bool valid = checked != NULL;
+    json_decref(checked);
+    return valid;
+}
+
+const char *next_line(const char *line)
+{
+    line += strcspn(line, "\n");
+    return line + (*line == '\n');
+}
+
+char *trim_spaces(char *chars)
+{
+    size_t length = strlen(chars);
+    while (length > 0 && chars[length - 1] == ' ') {
+        chars[--length] = '\0';
+    }
+    return chars + strspn(chars, " ");
 }
 
 phrase describe_bytes(uint64_t bytes)

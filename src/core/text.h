@@ -24,6 +24,15 @@ clkit_status text_status(const text *self);
 /* Frees the string and leaves it ready for reuse. */
 void text_release(text *self);
 
+#define BYTE_ORDER_MARK "\xEF\xBB\xBF"
+#define NO_BREAK_SPACE "\xC2\xA0"
+
+bool is_utf8(const char *chars, size_t length);
+/* Where the line after this one starts, or the end. */
+const char *next_line(const char *line);
+/* Cuts the spaces off the end, and returns where those at the start end. */
+char *trim_spaces(char *chars);
+
 /* Returned by value, for use inside a call: `printf("%s", describe_bytes(n).chars)`. */
 typedef struct phrase {
     char chars[72];

@@ -1,6 +1,7 @@
 #include "io/cell.h"
 
 #include "core/arithmetic.h"
+#include "core/text.h"
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
@@ -30,7 +31,6 @@ const uint64_t powers_of_ten[LIMB_DIGITS + 1] = {1,
                                                  100000000000000000,
                                                  1000000000000000000};
 
-#define NO_BREAK_SPACE "\xC2\xA0"
 #define NARROW_NO_BREAK_SPACE "\xE2\x80\xAF"
 #define RIGHT_QUOTE "\xE2\x80\x99"
 #define MINUS_SIGN "\xE2\x88\x92"

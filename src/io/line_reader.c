@@ -1,14 +1,13 @@
 #include "io/line_reader.h"
 
 #include "core/arithmetic.h"
+#include "core/text.h"
 #include <errno.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum { BLOCK_BYTES = 1 << 16, DECODED_BYTES = 4 * BLOCK_BYTES };
-
-#define BYTE_ORDER_MARK "\xEF\xBB\xBF"
 
 static clkit_status make_room(line_reader *self)
 {

@@ -13,8 +13,6 @@
 
 enum { MOST_WORDS = 5, SHOWN_BYTES = 32 };
 
-#define BYTE_ORDER_MARK "\xEF\xBB\xBF"
-#define NO_BREAK_SPACE "\xC2\xA0"
 #define USUAL_BANNER "%%MatrixMarket matrix coordinate real general"
 
 typedef enum symmetry { GENERAL, SYMMETRIC, SKEW } symmetry;

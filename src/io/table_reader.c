@@ -13,35 +13,6 @@ static bool is_control(char c)
     return (unsigned char)c < ' ' || c == '\x7F';
 }
 
-/* Whether iconv takes all of it as UTF-8. */
-static bool is_utf8(iconv_t checker, field chars)
-{
-    char *from = (char *)chars.chars;
-    while (chars.length > 0) {
-        char decoded[256];
-        char *to = decoded;
-        size_t room = sizeof decoded;
-        if (iconv(checker, &from, &chars.length, &to, &room) == (size_t)-1 && to == decoded) {
-            return false;
-        }
-    }
-    return true;
-}
-
-static bool fields_are_utf8(const field *fields, size_t count)
-{
-    iconv_t checker = iconv_open("UTF-16LE", "UTF-8");
-    if ((intptr_t)checker == -1) {
-        return false;
-    }
-    bool valid = true;
-    for (size_t i = 0; valid && i < count; i++) {
-        valid = is_utf8(checker, fields[i]);
-    }
-    iconv_close(checker);
-    return valid;
-}
-
 /* The start of a cell, safe to show on a terminal and in JSON. */
 static phrase excerpt(field chars)
 {
@@ -50,7 +21,7 @@ static phrase excerpt(field chars)
            (chars.chars[shown.length] & 0xC0) == 0x80) {
         shown.length--;
     }
-    bool valid = fields_are_utf8(&shown, 1);
+    bool valid = is_utf8(shown.chars, shown.length);
     phrase result = {{0}};
     for (size_t i = 0; i < shown.length; i++) {
         result.chars[i] = shown.chars[i];
@@ -131,23 +102,17 @@ static clkit_status read_names(table_reader *self)
 {
     const record_reader *record = &self->records;
     TRY(check_width(self));
-    field *names = calloc(self->layout.width, sizeof *names);
-    REQUIRE_MEMORY(names);
-    bool allocated = true;
     for (size_t column = 0; column < self->layout.width; column++) {
-        names[column] = record_field(record, column);
+        field name = record_field(record, column);
         if (column == 0 && record_is_comment(record)) {
-            names[0] = (field){names[0].chars + 1, names[0].length - 1};
+            name = (field){name.chars + 1, name.length - 1};
         }
-        self->columns[column].name = new_name(names[column]);
-        allocated = allocated && self->columns[column].name;
+        REQUIRE(is_utf8(name.chars, name.length), CLKIT_BAD_INPUT,
+                "%s, line %" PRIu64 " is not UTF-8: save the file as UTF-8%s",
+                self->lines.file->name, record->line,
+                option_hint(&self->options, ", or name its encoding, as in --encoding CP1252"));
+        REQUIRE_MEMORY(self->columns[column].name = new_name(name));
     }
-    bool valid = fields_are_utf8(names, self->layout.width);
-    free(names);
-    REQUIRE_MEMORY(allocated);
-    REQUIRE(valid, CLKIT_BAD_INPUT, "%s, line %" PRIu64 " is not UTF-8: save the file as UTF-8%s",
-            self->lines.file->name, record->line,
-            option_hint(&self->options, ", or name its encoding, as in --encoding CP1252"));
     return CLKIT_OK;
 }
 

@@ -24,12 +24,6 @@ typedef struct finding {
     text actor;    /* Who the next place belongs to. */
 } finding;
 
-static const char *next_line(const char *line)
-{
-    line += strcspn(line, "\n");
-    return line + (*line == '\n');
-}
-
 static const char *after(const char *line, const char *start)
 {
     return strncmp(line, start, strlen(start)) == 0 ? line + strlen(start) : NULL;

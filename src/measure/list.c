@@ -1,6 +1,7 @@
 #include "measure/list.h"
 
 #include "core/parse.h"
+#include "core/text.h"
 #include <stdlib.h>
 #include <string.h>
 
@@ -64,15 +65,6 @@ static size_t item_length(const char *chars)
     return length;
 }
 
-static char *trim(char *chars)
-{
-    size_t length = strlen(chars);
-    while (length > 0 && chars[length - 1] == ' ') {
-        chars[--length] = '\0';
-    }
-    return chars + strspn(chars, " ");
-}
-
 static clkit_status append_item(list *self, const char *what, char *item, bool has_ranges)
 {
     REQUIRE(*item, CLKIT_BAD_INPUT,
@@ -82,7 +74,7 @@ static clkit_status append_item(list *self, const char *what, char *item, bool h
         return append(self, item);
     }
     *dots = '\0';
-    return append_range(self, what, trim(item), trim(dots + 2));
+    return append_range(self, what, trim_spaces(item), trim_spaces(dots + 2));
 }
 
 clkit_status list_parse(const char *what, const char *chars, bool has_ranges, list *self)
@@ -92,7 +84,7 @@ clkit_status list_parse(const char *what, const char *chars, bool has_ranges, li
         size_t length = item_length(chars);
         char *item = strndup(chars, length);
         REQUIRE_MEMORY(item);
-        status = append_item(self, what, trim(item), has_ranges);
+        status = append_item(self, what, trim_spaces(item), has_ranges);
         free(item);
         chars += length;
     } while (status == CLKIT_OK && *chars++);
