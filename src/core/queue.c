@@ -25,7 +25,9 @@ static clkit_status read_state(cl_event event, cl_int *state)
     return cl_check(*state < 0 ? *state : CL_SUCCESS, "finish the work on the device");
 }
 
-clkit_status queue_wait_for(clkit_context *context, cl_event event)
+/* Once a run is long this sleeps between polls, because some drivers spin a core while they wait.
+ */
+static clkit_status wait_for(clkit_context *context, cl_event event)
 {
     cl_int state = CL_QUEUED;
     if (device_is_cpu(context->device)) {
@@ -47,7 +49,7 @@ clkit_status queue_wait_for(clkit_context *context, cl_event event)
 /* Checks and forgets the `count` oldest commands. */
 static clkit_status retire(clkit_context *context, size_t count)
 {
-    clkit_status status = count ? queue_wait_for(context, context->pending[count - 1]) : CLKIT_OK;
+    clkit_status status = count ? wait_for(context, context->pending[count - 1]) : CLKIT_OK;
     for (size_t i = 0; i < count; i++) {
         cl_int state = CL_QUEUED;
         if (status == CLKIT_OK) {

@@ -7,9 +7,6 @@
 /* Takes over a command's event, so that its outcome is checked at the next wait. Every command that
    does not block needs this, because clFinish need not report one that failed. */
 clkit_status queue_track(clkit_context *context, cl_event command);
-/* Waits for one command and checks its outcome. Once a run is long it sleeps between polls,
-   because some drivers spin a core while they wait. */
-clkit_status queue_wait_for(clkit_context *context, cl_event event);
 /* Waits for everything enqueued, and checks each command. */
 clkit_status queue_finish(clkit_context *context);
 /* Finishes the queue, so that its work is charged to the phase that enqueued it, then switches. */

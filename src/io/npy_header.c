@@ -1,5 +1,6 @@
 #include "io/npy_header.h"
 
+#include "core/arithmetic.h"
 #include <stdlib.h>
 #include <string.h>
 
@@ -61,7 +62,7 @@ static clkit_status parse_descr(const input_file *file, const char *value, binar
     const char *descr = value + 1;
     const char *code = descr + (*descr != '\0' && strchr("<>|=", *descr));
     layout->big_endian = *descr == '>';
-    for (size_t i = 0; i < sizeof known / sizeof *known; i++) {
+    for (size_t i = 0; i < COUNT_OF(known); i++) {
         if (strncmp(code, known[i].code, 2) == 0 && is_quote(code[2])) {
             layout->type = known[i].type;
             return CLKIT_OK;

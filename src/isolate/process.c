@@ -1,5 +1,6 @@
 #include "isolate/process.h"
 
+#include "core/arithmetic.h"
 #include "core/stopwatch.h"
 #include "isolate/protocol.h"
 #include <clkit/worker.h>
@@ -51,7 +52,7 @@ static bool open_log(int *log)
 static void close_all(const process *ends)
 {
     const int descriptors[] = {ends->channel, ends->lifeline, ends->log};
-    for (size_t i = 0; i < sizeof descriptors / sizeof *descriptors; i++) {
+    for (size_t i = 0; i < COUNT_OF(descriptors); i++) {
         if (descriptors[i] >= 0) {
             close(descriptors[i]);
         }

@@ -1,6 +1,7 @@
 /* What a report for people says, and in which order. */
 #include "measure/document.h"
 
+#include "core/arithmetic.h"
 #include "measure/layout.h"
 #include "measure/wording.h"
 #include <inttypes.h>
@@ -155,7 +156,7 @@ static void add_remarks(table *rows, const trial *each)
                            each->automatic ? "automatic" : NULL,
                            each == each->series->problem->baseline.trial ? "baseline" : NULL,
                            each->status == TRIAL_OK ? NULL : trial_status_name(each->status)};
-    for (size_t i = 0; i < sizeof marks / sizeof *marks; i++) {
+    for (size_t i = 0; i < COUNT_OF(marks); i++) {
         if (marks[i]) {
             text_printf(&words, "%s%s", words.length ? ", " : "", marks[i]);
         }

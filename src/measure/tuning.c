@@ -14,7 +14,6 @@
 #include <sys/stat.h>
 
 enum { FORMAT_VERSION = 1 };
-static const char *const TUNED_OPTIONS[] = {"global", "local", "groups", "method", "variant"};
 
 static const char *variable(const char *name)
 {
@@ -50,8 +49,8 @@ static clkit_status split_settings(const trial *winner, settings *fixed, json_t 
 {
     const axes *lists = &winner->series->problem->sweep->axes;
     TRY(settings_copy(&winner->settings, fixed));
-    for (size_t i = 0; i < COUNT_OF(TUNED_OPTIONS); i++) {
-        const char *name = TUNED_OPTIONS[i];
+    for (size_t i = 0; i < COUNT_OF(TUNING_OPTIONS); i++) {
+        const char *name = TUNING_OPTIONS[i];
         const char *value = settings_main_option(&winner->settings, name);
         const char *given = axes_given(lists, name);
         if (given && !axes_lists(lists, name)) {

@@ -6,8 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* These say how to run, not what to compute, so changing them keeps the job's data. */
-static const char *const TUNING_OPTIONS[] = {"global", "local", "groups", "method", "variant"};
+const char *const TUNING_OPTIONS[] = {"global", "local", "groups", "method", "variant"};
 
 clkit_status clkit_job_new(const char *workload_name, clkit_job **job)
 {

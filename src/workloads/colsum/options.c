@@ -1,5 +1,6 @@
 #include "workloads/colsum/options.h"
 
+#include "core/arithmetic.h"
 #include "core/parse.h"
 #include "io/input_file.h"
 #include "io/path.h"
@@ -27,7 +28,7 @@ static clkit_status read_delimiter(const char *value, char *delimiter)
         char meaning;
     } named[] = {{"tab", '\t'},       {"\\t", '\t'},  {"space", ' '},    {"spaces", ' '},
                  {"whitespace", ' '}, {"comma", ','}, {"semicolon", ';'}};
-    for (size_t i = 0; i < sizeof named / sizeof *named; i++) {
+    for (size_t i = 0; i < COUNT_OF(named); i++) {
         if (strcmp(value, named[i].name) == 0) {
             *delimiter = named[i].meaning;
             return CLKIT_OK;

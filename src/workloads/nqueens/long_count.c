@@ -1,5 +1,6 @@
 #include "workloads/nqueens/long_count.h"
 
+#include "core/arithmetic.h"
 #include "schedule/team.h"
 #include <inttypes.h>
 #include <math.h>
@@ -33,7 +34,7 @@ static phrase describe_duration(double seconds)
         double seconds;
     } spans[] = {{"years", 31557600}, {"days", 86400}, {"hours", 3600}, {"minutes", 60}};
     phrase words;
-    for (size_t i = 0; i < sizeof spans / sizeof *spans; i++) {
+    for (size_t i = 0; i < COUNT_OF(spans); i++) {
         if (seconds >= 2 * spans[i].seconds) {
             snprintf(words.chars, sizeof words.chars, "%.1f %s", seconds / spans[i].seconds,
                      spans[i].name);

@@ -29,7 +29,8 @@ void convergence_judge(convergence *self, double norm)
 }
 
 /* The rate is taken over two iterations, since Jacobi's residual often falls in alternate ones. */
-double convergence_forecast(const convergence *self)
+/* How many more iterates it takes at the latest rate; infinite if the residual is not falling. */
+static double iterates_left(const convergence *self)
 {
     if (self->residual >= self->earlier[1] || self->tolerance == 0) {
         return INFINITY;
@@ -39,5 +40,5 @@ double convergence_forecast(const convergence *self)
 
 double convergence_expected_end(const convergence *self)
 {
-    return fmin((double)self->judged + convergence_forecast(self), (double)self->cap + 1);
+    return fmin((double)self->judged + iterates_left(self), (double)self->cap + 1);
 }

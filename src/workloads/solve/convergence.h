@@ -22,9 +22,7 @@ typedef struct convergence {
 convergence convergence_start(double tolerance, uint64_t cap, clkit_type type);
 /* Takes the norm of each iterate's residual in turn. The first, of x = 0, is that of b. */
 void convergence_judge(convergence *self, double norm);
-/* How many more iterates it takes at the latest rate; infinite if the residual is not falling. */
-double convergence_forecast(const convergence *self);
-/* The count of iterates at which it should end, by that forecast or by the cap. */
+/* The count of iterates at which it should end, at the latest rate or by the cap. */
 double convergence_expected_end(const convergence *self);
 
 #endif
