@@ -7,32 +7,41 @@
 #include <stdlib.h>
 #include <string.h>
 
-static clkit_status compile_failure(const program *self, const char *source)
+void program_append_log(const program *self, const char *source, text *to)
 {
     cl_device_id device = self->context->device_id;
     size_t bytes = 0;
     clGetProgramBuildInfo(self->handle, device, CL_PROGRAM_BUILD_LOG, 0, NULL, &bytes);
     char *log = calloc(bytes + 1, 1);
-    REQUIRE_MEMORY(log);
+    if (!log) {
+        to->failed = true;
+        return;
+    }
     clGetProgramBuildInfo(self->handle, device, CL_PROGRAM_BUILD_LOG, bytes, log, NULL);
     size_t length = strlen(log);
     while (length > 0 && log[length - 1] == '\n') {
         log[--length] = '\0';
     }
-    if (quirk_log_blames_cache(log)) {
-        free(log);
-        return FAIL(CLKIT_FAILED,
-                    "PoCL could not build %s, yet found no mistake in it: free some space for its "
-                    "cache in ~/.cache/pocl, or name another folder in POCL_CACHE_DIR",
-                    self->name);
-    }
-    text translated = {0};
-    source_translate_log(source, log, &translated);
-    error_set("%s does not compile:\n%s", self->name,
-              translated.chars ? translated.chars : "the driver gave no log");
-    text_release(&translated);
+    source_translate_log(source, log, to);
     free(log);
-    return CLKIT_COMPILE_ERROR;
+}
+
+static clkit_status compile_failure(const program *self, const char *source)
+{
+    text log = {0};
+    program_append_log(self, source, &log);
+    clkit_status status = CLKIT_OK;
+    if (log.chars && quirk_log_blames_cache(log.chars)) {
+        status = FAIL(CLKIT_FAILED,
+                      "PoCL could not build %s, yet found no mistake in it: free some space for "
+                      "its cache in ~/.cache/pocl, or name another folder in POCL_CACHE_DIR",
+                      self->name);
+    } else {
+        status = FAIL(CLKIT_COMPILE_ERROR, "%s does not compile:\n%s", self->name,
+                      log.chars ? log.chars : "the driver gave no log");
+    }
+    text_release(&log);
+    return status;
 }
 
 static clkit_status compile_as_is(program *self, const char *source, const char *options)

@@ -24,5 +24,7 @@ clkit_status program_get_kernel(program *self, const char *name, kernel **found)
 
 /* Frees a list of programs, with their kernels. */
 void programs_free(program *first);
+/* The compiler's log, with the files and lines of `source`, which is what it was built from. */
+void program_append_log(const program *self, const char *source, text *to);
 
 #endif

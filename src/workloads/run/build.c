@@ -58,26 +58,16 @@ static clkit_status explain_compile_error(run_state *self)
     return CLKIT_COMPILE_ERROR;
 }
 
-static clkit_status pass_on_warnings(run_state *self, const program *built)
+static clkit_status pass_on_warnings(const run_state *self, const program *built)
 {
-    clkit_context *context = self->job->context;
-    size_t bytes = 0;
-    clGetProgramBuildInfo(built->handle, context->device_id, CL_PROGRAM_BUILD_LOG, 0, NULL, &bytes);
-    char *log = run_allocate(self, bytes + 1, 1);
-    REQUIRE_MEMORY(log);
-    clGetProgramBuildInfo(built->handle, context->device_id, CL_PROGRAM_BUILD_LOG, bytes, log,
-                          NULL);
-    if (strstr(log, "warning: ")) {
-        text translated = {0};
-        source_translate_log(self->source.chars, log, &translated);
-        while (translated.length > 0 && translated.chars[translated.length - 1] == '\n') {
-            translated.length--;
-        }
-        context_notice(context, "%s compiles with warnings:\n%.*s", self->path,
-                       (int)translated.length, translated.chars ? translated.chars : "");
-        text_release(&translated);
+    text log = {0};
+    program_append_log(built, self->source.chars, &log);
+    clkit_status status = text_status(&log);
+    if (log.chars && strstr(log.chars, "warning: ")) {
+        context_notice(self->job->context, "%s compiles with warnings:\n%s", self->path, log.chars);
     }
-    return CLKIT_OK;
+    text_release(&log);
+    return status;
 }
 
 static clkit_status compile(run_state *self, program **built)
