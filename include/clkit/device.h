@@ -44,5 +44,7 @@ CLKIT_API clkit_status clkit_device_list_pick(const clkit_device_list *list, con
                                               size_t node_rank, size_t *index);
 /* The list as `clkit devices --json` prints it. The caller passes *json to free(). */
 CLKIT_API clkit_status clkit_device_list_new_json(const clkit_device_list *list, char **json);
+/* One entry of that list. The caller passes *json to free(). */
+CLKIT_API clkit_status clkit_device_new_json(const clkit_device *device, char **json);
 
 #endif

@@ -4,6 +4,7 @@
 #include "cli/units.h"
 #include <jansson.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 static const clkit_option BYTES_OPTION = {"bytes", 0, "N",
@@ -39,13 +40,17 @@ static bool collect_row(void *user, const clkit_measurement *row)
 
 static clkit_status bench_as_json(clkit_context *context, clkit_bench_options *options)
 {
-    const clkit_device *device = clkit_context_device(context);
+    char *device = NULL;
+    clkit_status status = clkit_device_new_json(clkit_context_device(context), &device);
+    if (status != CLKIT_OK) {
+        return status;
+    }
     json_t *object =
-        json_pack("{s{ss ss ss ss} s{} s{}}", "device", "name", device->name, "type", device->type,
-                  "platform", device->platform, "driver", device->driver, "ceilings", "workloads");
+        json_pack("{so s{} s{}}", "device", json_loads(device, 0, NULL), "ceilings", "workloads");
+    free(device);
     options->measured = collect_row;
     options->user = object;
-    clkit_status status = clkit_bench(context, options);
+    status = clkit_bench(context, options);
     if (status == CLKIT_OK) {
         console_print_json(json_dumps(object, 0));
     }

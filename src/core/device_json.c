@@ -29,15 +29,27 @@ static json_t *json_of_limits(const clkit_device *device)
     // clang-format on
 }
 
+static json_t *json_of_entry(const clkit_device *device)
+{
+    json_t *entry = json_of_device(device);
+    if (json_object_update_new(entry, json_of_limits(device)) != 0) {
+        json_decref(entry);
+        return NULL;
+    }
+    return entry;
+}
+
+clkit_status clkit_device_new_json(const clkit_device *device, char **json)
+{
+    return json_into_text(json_of_entry(device), json);
+}
+
 clkit_status clkit_device_list_new_json(const clkit_device_list *list, char **json)
 {
     json_t *devices = json_array();
     int failed = 0;
     for (size_t i = 0; i < clkit_device_list_count(list); i++) {
-        const clkit_device *device = clkit_device_list_get(list, i);
-        json_t *entry = json_of_device(device);
-        failed |= json_object_update_new(entry, json_of_limits(device));
-        failed |= json_array_append_new(devices, entry);
+        failed |= json_array_append_new(devices, json_of_entry(clkit_device_list_get(list, i)));
     }
     if (failed) {
         json_decref(devices);

@@ -5,6 +5,7 @@ CEILINGS = {"read", "write", "to_device", "from_device", "local_read", "addition
 
 def test_each_workload_is_shown_beside_a_measured_ceiling(clkit):
     report = clkit.json("bench", "--bytes", "2^20")
+    assert report["device"] in clkit.json("devices")["devices"]
     assert set(report["ceilings"]) == CEILINGS
     assert all(ceiling["rate"] > 0 for ceiling in report["ceilings"].values())
     assert {"nqueens", "colsum", "jacobi", "random"} <= set(report["workloads"])
