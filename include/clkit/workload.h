@@ -21,6 +21,7 @@ typedef struct clkit_workload {
     const char *example;
     const char *const *methods; /* The fastest first; ends with NULL. */
     bool runs_user_kernels;     /* They may crash, and a smaller G may do less work. */
+    const char *details;        /* Lines of help on the arguments, or NULL. */
 } clkit_workload;
 
 /* Both return NULL past the end. The options include those that all workloads share. */

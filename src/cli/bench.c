@@ -8,7 +8,7 @@
 #include <string.h>
 
 static const clkit_option BYTES_OPTION = {"bytes", 0, "N",
-                                          "memory to read and write; picked if left out"};
+                                          "read and write so much memory (default: picked)"};
 static const clkit_option CEILINGS_OPTION = {"ceilings", 0, NULL, "leave the workloads out"};
 
 static bool print_row(void *user, const clkit_measurement *row)
@@ -84,7 +84,7 @@ static int bench_device(const command *self, const command_line *line)
 
 const command bench_command = {
     .about = {"bench", "", "Measure a device's ceilings, and each workload beside them",
-              "clkit bench --device gpu"},
+              "clkit bench --ceilings"},
     .options = (const clkit_option *const[]){&BYTES_OPTION, &CEILINGS_OPTION, &DEVICE_OPTION,
                                              &KERNEL_DIR_OPTION, &JSON_OPTION, NULL},
     .run = bench_device,

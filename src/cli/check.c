@@ -5,7 +5,7 @@
 #include <stdio.h>
 
 static const clkit_option QUICK_OPTION = {"quick", 0, NULL,
-                                          "only the cases small enough for a simulator"};
+                                          "run only the cases small enough for a simulator"};
 
 static const char *const VERDICTS[] = {[CLKIT_CHECK_PASSED] = "ok",
                                        [CLKIT_CHECK_FAILED] = "FAILED",
@@ -71,7 +71,7 @@ static int check_device(const command *self, const command_line *line)
 
 const command check_command = {
     .about = {"check", "[WORKLOAD]", "Compare every method with its serial reference on a device",
-              "clkit check --device cpu"},
+              "clkit check jacobi"},
     .options = (const clkit_option *const[]){&QUICK_OPTION, &DEVICE_OPTION, &KERNEL_DIR_OPTION,
                                              &JSON_OPTION, NULL},
     .run = check_device,

@@ -3,7 +3,7 @@
 #include "cli/console.h"
 
 const clkit_option DEVICE_OPTION = {
-    "device", 'd', "SEL", "gpu, cpu, an index or part of a name; the default is $CLKIT_DEVICE"};
+    "device", 'd', "SEL", "run on gpu, cpu, an index or part of a name (default: $CLKIT_DEVICE)"};
 const clkit_option KERNEL_DIR_OPTION = {"kernel-dir", 0, "DIR",
                                         "load .cl files from DIR in place of the built-in ones"};
 const clkit_option JSON_OPTION = {"json", 0, NULL, "print one JSON object"};

@@ -1,5 +1,7 @@
 #include "cli/help.h"
 
+#include <string.h>
+
 enum { FORM_BYTES = 64 };
 
 void help_print_overview(FILE *stream, const command *commands, size_t count)
@@ -21,7 +23,15 @@ static void print_option(const clkit_option *option)
     char letter[] = {'-', option->letter, ',', '\0'};
     char form[FORM_BYTES];
     snprintf(form, sizeof form, "--%s %s", option->name, option->value ? option->value : "");
-    printf("  %3s %-22s %s\n", option->letter ? letter : "", form, option->help);
+    printf("  %3s %-23s %s\n", option->letter ? letter : "", form, option->help);
+}
+
+/* A user's kernel has no methods, variants or reference. */
+static bool is_of_use(const command *self, const clkit_option *option)
+{
+    return !self->about.runs_user_kernels ||
+           (strcmp(option->name, "method") != 0 && strcmp(option->name, "variant") != 0 &&
+            strcmp(option->name, "verify") != 0);
 }
 
 void help_print_command(const command *self)
@@ -29,12 +39,17 @@ void help_print_command(const command *self)
     const clkit_workload *about = &self->about;
     printf("%s\n\nusage: clkit %s %s%s[OPTIONS]\n\n", about->summary, about->name, about->arguments,
            *about->arguments ? " " : "");
+    if (about->details) {
+        printf("%s\n", about->details);
+    }
     const clkit_option *options[MAX_OPTIONS];
     size_t count = command_list_options(self, options);
     for (size_t i = 0; i < count; i++) {
-        print_option(options[i]);
+        if (is_of_use(self, options[i])) {
+            print_option(options[i]);
+        }
     }
-    if (about->methods) {
+    if (about->methods && about->methods[1]) {
         printf("\nmethods:");
         for (size_t i = 0; about->methods[i]; i++) {
             printf("%s %s", i ? "," : "", about->methods[i]);

@@ -7,7 +7,7 @@
 #include <stdlib.h>
 
 static const clkit_option OUTPUT_OPTION = {"output", 'o', "FILE",
-                                           "also write the checkpoint of the whole count"};
+                                           "write the checkpoint of the whole count too"};
 
 /* Readers of JSON would round a larger number. */
 static const uint64_t LARGEST_EXACT = UINT64_C(1) << 53;
@@ -69,7 +69,8 @@ static int merge(const command *self, const command_line *line)
 
 const command merge_command = {
     .about = {"merge", "FILE...", "Total the checkpoints of a count's shards",
-              "clkit merge shard-*.ckpt"},
+              "for i in 0 1; do clkit nqueens 12 --shard $i/2 --checkpoint $i.ckpt; done; "
+              "clkit merge 0.ckpt 1.ckpt"},
     .options = (const clkit_option *const[]){&OUTPUT_OPTION, &JSON_OPTION, NULL},
     .run = merge,
 };

@@ -7,21 +7,26 @@
 #include <string.h>
 
 static const clkit_option REPORT_OPTION = {"output", 'o', "FILE",
-                                           "write the report as .html, .csv, .json or .md"};
+                                           "write the report as .html, .csv, .json, .md or .txt"};
 static const clkit_option BASELINE_OPTION = {
-    "baseline", 0, "WHAT", "what speed-ups refer to: reference, cpu, G,L or a time such as 11.5s"};
+    "baseline", 0, "WHAT", "refer speed-ups to reference, cpu, G,L or a time such as 11.5s"};
 static const clkit_option BUDGET_OPTION = {"budget", 0, "S",
-                                           "the time to aim for; 45 s by default"};
+                                           "aim to finish in S seconds (default: 45)"};
 static const clkit_option TIMEOUT_OPTION = {"timeout", 0, "S",
                                             "give up on a configuration that runs longer"};
 static const clkit_option SAVE_TUNING_OPTION = {"save-tuning", 0, NULL,
                                                 "store the winner for later runs of this job"};
 static const clkit_option DEVICES_OPTION = {"device", 'd', "LIST",
-                                            "devices to compare, as in gpu,cpu; or all"};
+                                            "compare these devices, as in gpu,cpu; or all"};
 static const clkit_option *const OWN_OPTIONS[] = {
     &REPORT_OPTION,     &BASELINE_OPTION,    &BUDGET_OPTION,
     &TIMEOUT_OPTION,    &SAVE_TUNING_OPTION, &DEVICES_OPTION,
     &KERNEL_DIR_OPTION, &JSON_OPTION,        NULL};
+
+static const char LISTS_HELP[] =
+    "lists: -G, -L, --groups and --let take lists (32,64) and doubling ranges (32..512);\n"
+    "  --kernel, -D, --method and --variant take lists.\n"
+    "  COMMAND keeps its own options, which `clkit sweep COMMAND --help` adds here.\n";
 
 static const clkit_workload *find_workload(const char *name)
 {
@@ -201,11 +206,10 @@ command sweep_command(char *const *words)
         }
     }
     memcpy(options + count, OWN_OPTIONS, sizeof OWN_OPTIONS);
-    return (command){
-        {"sweep", "COMMAND...",
-         "Measure speed-up across G and L; sizes take lists (32,64) and ranges (32..512)",
-         "clkit sweep nqueens 12 -L 32..256 --groups 16..256 -o queens.html",
-         workload ? workload->methods : NULL},
-        .options = options,
-        .run = run_sweep};
+    return (command){{"sweep", "COMMAND...", "Measure speed-up across G and L, and write a report",
+                      "clkit sweep nqueens 12 -L 32..256 --groups 16..256 -o queens.html",
+                      workload ? workload->methods : NULL, workload && workload->runs_user_kernels,
+                      LISTS_HELP},
+                     .options = options,
+                     .run = run_sweep};
 }

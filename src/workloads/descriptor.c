@@ -11,11 +11,11 @@ static const workload *const WORKLOADS[] = {
     NULL};
 
 static const clkit_option SHARED_OPTIONS[] = {
-    {"method", 0, "NAME", "how to compute; by default the fastest that can honour the sizes"},
-    {"global", 'G', "N", "work-items in all; picked from the device if left out"},
-    {"local", 'L', "N", "work-items in a group; picked from the device if left out"},
-    {"groups", 0, "B", "groups, so that G = B*L"},
-    {"variant", 0, "gpu|cpu", "the kernels shaped for a GPU or a CPU; both run anywhere"},
+    {"method", 0, "NAME", "compute this way (default: the fastest that can honour the sizes)"},
+    {"global", 'G', "N", "launch N work-items in all (default: picked)"},
+    {"local", 'L', "N", "put N work-items in a group (default: picked)"},
+    {"groups", 0, "B", "launch B groups, so that G = B*L"},
+    {"variant", 0, "gpu|cpu", "use the kernels shaped for a GPU or a CPU; both run anywhere"},
     {"verify", 0, NULL, "compare with the serial C reference, and report the speed-up"},
     {"profile", 0, NULL, "show the time in each kernel; this slows the run"},
 };

@@ -243,7 +243,7 @@ static const check_case CHECKS[] = {
 
 const workload colsum_workload = {
     .about = {"colsum", "[FILE]", "Sum the columns of a .npy, CSV or text file",
-              "clkit colsum data.csv", METHODS},
+              "clkit random 1000x4 -o data.csv && clkit colsum data.csv", METHODS},
     .options = colsum_option_table,
     .checks = CHECKS,
     .bench = {(const char *const[]){"--shape=4096x8192", "--shape=16384x16384",

@@ -57,19 +57,26 @@ static void release(void *state)
     run_release(state);
 }
 
+static const char VALUES_HELP[] =
+    "values: give one for each of the kernel's arguments; numbers may use G, L and B\n"
+    "  n=2^20  h=1/n                                     a scalar\n"
+    "  a=zeros:N  a=fill:7:N  a=range:1:N  a=random:N    a buffer of N elements\n"
+    "  a=@data.csv  b=copy:a                             a buffer from a file, or from another\n"
+    "  scratch=local:L                                   local memory\n";
+
 static const clkit_option OPTIONS[] = {
-    {"kernel", 0, "NAME", "the kernel to run, where the file has several"},
-    {"let", 0, "NAME=VALUE", "a name for use in values and sizes"},
-    {"define", 'D', "NAME[=VALUE]", "a macro for the compiler"},
-    {"build-options", 0, "TEXT", "options for the compiler, such as -cl-fast-relaxed-math"},
-    {"seed", 0, "N", "for random: buffers; 0 by default"},
+    {"kernel", 0, "NAME", "run this kernel, where the file has several"},
+    {"let", 0, "NAME=VALUE", "name a number for use in values and sizes"},
+    {"define", 'D', "NAME[=VALUE]", "define a macro for the compiler"},
+    {"build-options", 0, "TEXT", "pass options to the compiler, such as -cl-fast-relaxed-math"},
+    {"seed", 0, "N", "seed the random: buffers (default: 0)"},
     {"pad", 0, NULL, "round G up to a multiple of L"},
     {"print", 0, "NAME", "show a buffer"},
     {"save", 0, "NAME=FILE", "write a buffer as .npy, .csv, .txt or .bin"},
     {"sum", 0, "NAME", "show a buffer's total, which may be scaled: 'NAME*4/N'"},
     {"expect", 0, "NAME=VALUE", "check a buffer, or its --sum, against a value or @FILE"},
-    {"rtol", 0, "X", "relative tolerance; 1e-5 for reals and 0 for integers by default"},
-    {"atol", 0, "X", "absolute tolerance"},
+    {"rtol", 0, "X", "allow this relative difference (default: 1e-5 for reals, else 0)"},
+    {"atol", 0, "X", "allow this absolute difference"},
     {"iterations", 0, "K", "launch the kernel K times"},
     {"swap", 0, "A,B", "exchange two buffers between launches"},
     {"change", 0, "A,B", "show the norm of A - B over that of A at the start"},
@@ -81,9 +88,11 @@ static const clkit_option OPTIONS[] = {
 
 const workload run_workload = {
     .about = {"run", "FILE.cl NAME=VALUE...", "Run your own kernel, with no host code",
-              "clkit run primes.cl --kernel count_atomic --let N=2^20 values=range:1:N n=N "
+              "clkit labs . && clkit run primes.cl --kernel count_atomic --let N=2^20 "
+              "values=range:1:N n=N "
               "count=zeros:1 --print count",
-              (const char *const[]){"kernel", NULL}, .runs_user_kernels = true},
+              (const char *const[]){"kernel", NULL}, .runs_user_kernels = true,
+              .details = VALUES_HELP},
     .options = OPTIONS,
     .state_size = sizeof(run_state),
     .reads_own_sizes = true,

@@ -210,13 +210,13 @@ static void release(void *state)
 }
 
 static const clkit_option OPTIONS[] = {
-    {"tolerance", 0, "E", "stop once |b - Ax| / |b| is at most E; 1e-10, or 1e-5 in float32"},
-    {"iterations", 0, "K", "give up after K iterations; 100000 by default"},
-    {"omega", 0, "W", "the weight of each correction, between 0 and 2; 1 by default"},
-    {"type", 0, "T", "float64 (the default) or float32"},
-    {"triplets", 0, "0|1", "A is a table of row, column and value, counted from 0 or from 1"},
+    {"tolerance", 0, "E", "stop once |b - Ax| / |b| is at most E (default: 1e-10; float32: 1e-5)"},
+    {"iterations", 0, "K", "give up after K iterations (default: 100000)"},
+    {"omega", 0, "W", "weight each correction by W, between 0 and 2 (default: 1)"},
+    {"type", 0, "TYPE", "compute in float64 (default) or float32"},
+    {"triplets", 0, "0|1", "read A as a table of row, column and value, counted from 0 or 1"},
     {"example", 0, "KIND", "make a system in place of A: dense, grid or ragged"},
-    {"rows", 0, "N", "the size of the example; 1024 by default"},
+    {"rows", 0, "N", "give the example N rows (default: 1024)"},
     {"output", 'o', "FILE", "write x as .npy, .csv, .txt or .bin"},
     {NULL},
 };
@@ -233,7 +233,7 @@ const workload solve_workload = {
     .about = {.name = "solve",
               .arguments = "A [B]",
               .summary = "Solve Ax = b, dense or sparse, by Jacobi's method",
-              .example = "clkit solve matrix.mtx b.csv",
+              .example = "clkit solve --example grid --verify -o x.npy",
               .methods = (const char *const[]){"tiled", "simple", NULL}},
     .options = OPTIONS,
     .checks = CHECKS,
