@@ -12,6 +12,7 @@ enum { POSITIONAL = 1, FIRST_LONG_CODE = 256 };
 
 typedef struct option_table {
     const char *command;
+    bool runs_user_kernels;
     size_t count;
     const clkit_option *options[MAX_OPTIONS];
     struct option longs[MAX_OPTIONS + 1];
@@ -27,7 +28,9 @@ static int code_of(const option_table *table, size_t index)
 static void fill_table(option_table *table, const command *of)
 {
     /* "-" keeps the words in order; ":" tells a missing value from an unknown option. */
-    *table = (option_table){.command = of->about.name, .shorts = "-:"};
+    *table = (option_table){.command = of->about.name,
+                            .runs_user_kernels = of->about.runs_user_kernels,
+                            .shorts = "-:"};
     table->count = command_list_options(of, table->options);
     char *shorts = table->shorts + strlen(table->shorts);
     for (size_t i = 0; i < table->count; i++) {
@@ -59,14 +62,36 @@ static bool is_abbreviated(const char *typed, const clkit_option *option)
     return strncmp(typed, "--", 2) == 0 && strcspn(typed + 2, "=") != strlen(option->name);
 }
 
+/* For -g or --G in place of -G. */
+static char find_letter(const option_table *table, const char *name)
+{
+    bool is_letter = name[0] && !isalpha((unsigned char)name[1]);
+    for (size_t i = 0; is_letter && i < table->count; i++) {
+        if (tolower((unsigned char)name[0]) == tolower(table->options[i]->letter)) {
+            return table->options[i]->letter;
+        }
+    }
+    return 0;
+}
+
 static int refuse_unknown(const option_table *table, const char *typed)
 {
     const char *name = typed + strspn(typed, "-");
+    int length = (int)strcspn(typed, "=");
+    char letter = find_letter(table, name);
+    if (letter) {
+        return console_refuse("%s has no option %.*s: did you mean -%c?", table->command, length,
+                              typed, letter);
+    }
+    if (table->runs_user_kernels && (strcmp(name, "o") == 0 || strcmp(name, "output") == 0)) {
+        return console_refuse("%s has no option %s: --save NAME=FILE writes a buffer, and `clkit "
+                              "sweep %s ... -o FILE` a report",
+                              table->command, typed, table->command);
+    }
     suggestion nearest = suggestion_for(name, strcspn(name, "="));
     for (size_t i = 0; i < table->count; i++) {
         suggestion_consider(&nearest, table->options[i]->name);
     }
-    int length = (int)strcspn(typed, "=");
     if (nearest.best) {
         return console_refuse("%s has no option %.*s: did you mean --%s?", table->command, length,
                               typed, nearest.best);
@@ -98,6 +123,13 @@ static bool is_negative_number(const char *typed)
     return typed[0] == '-' && (isdigit((unsigned char)typed[1]) || typed[1] == '.');
 }
 
+/* Word processors and PDFs turn the hyphens of an option into an en dash, em dash or minus sign. */
+static bool starts_with_dash(const char *typed)
+{
+    return strstr(typed, "\u2013") == typed || strstr(typed, "\u2014") == typed ||
+           strstr(typed, "\u2212") == typed;
+}
+
 int command_line_parse(const command *self, char **words, command_line *line)
 {
     int count = 0;
@@ -117,6 +149,11 @@ int command_line_parse(const command *self, char **words, command_line *line)
         if (options_ended || is_negative_number(typed)) {
             line->words[line->count++] = (word){NULL, words[optind++]};
             continue;
+        }
+        if (starts_with_dash(typed)) {
+            return console_refuse("\"%s\" starts with a typographic dash: retype it with plain "
+                                  "hyphens, or write ./ before a file's name",
+                                  typed);
         }
         int code = getopt_long(count, words, table.shorts, table.longs, NULL);
         if (code == -1) {

@@ -4,6 +4,7 @@
 #include "cli/suggest.h"
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 enum { MAX_COMMANDS = 32 };
 
@@ -43,6 +44,13 @@ static int run_command(const command *chosen, char **words)
 
 static int refuse_unknown(const command *commands, size_t count, const char *typed)
 {
+    const char *name = typed + strspn(typed, "-");
+    if (strcasecmp(name, "v") == 0 || strcasecmp(name, "version") == 0) {
+        return console_refuse("there is no command \"%s\": did you mean --version?", typed);
+    }
+    if (names_a_kernel_file(typed)) {
+        return console_refuse("%s is not a command: did you mean `clkit run %s`?", typed, typed);
+    }
     if (typed[0] == '-') {
         return console_refuse("%s stands where the command belongs: put options after it, as in "
                               "`clkit nqueens 8 --device cpu`",
@@ -55,7 +63,9 @@ static int refuse_unknown(const command *commands, size_t count, const char *typ
     if (nearest.best) {
         return console_refuse("there is no command \"%s\": did you mean %s?", typed, nearest.best);
     }
-    return console_refuse("there is no command \"%s\": `clkit --help` lists them", typed);
+    return console_refuse("there is no command \"%s\": `clkit --help` lists them, and `clkit labs "
+                          ".` copies out the exercises",
+                          typed);
 }
 
 static bool asks_for_help(const char *typed)

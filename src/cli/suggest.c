@@ -44,3 +44,9 @@ void suggestion_consider(suggestion *self, const char *name)
         self->distance = distance;
     }
 }
+
+bool names_a_kernel_file(const char *typed)
+{
+    const char *extension = strrchr(typed, '.');
+    return extension && strcmp(extension, ".cl") == 0;
+}

@@ -2,6 +2,7 @@
 #include "cli/command.h"
 #include "cli/console.h"
 #include "cli/progress.h"
+#include "cli/suggest.h"
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -178,6 +179,10 @@ static int run_sweep(const command *self, const command_line *line)
     const char *name = command_line_argument(line, 0);
     if (!name) {
         return console_refuse("sweep needs a command to measure, as in `%s`", self->about.example);
+    }
+    if (names_a_kernel_file(name)) {
+        return console_refuse("%s is not a command: did you mean `clkit sweep run %s`?", name,
+                              name);
     }
     clkit_sweep *sweep = NULL;
     int exit_status = console_report(make_sweep(name, line, &sweep));

@@ -149,6 +149,10 @@ static const char *tuning_value(const clkit_job *job, const char *name)
 
 static clkit_status read_size(const char *what, const char *value, size_t *rank, uint64_t *sizes)
 {
+    REQUIRE(!value || (!strchr(value, ',') && !strstr(value, "..")), CLKIT_BAD_INPUT,
+            "%s is \"%s\", which is not a size: write one, like 256 or 64x8; lists and ranges are "
+            "for `clkit sweep`",
+            what, value);
     return value ? parse_shape(what, value, MAX_DIMENSIONS, 1, rank, sizes) : CLKIT_OK;
 }
 

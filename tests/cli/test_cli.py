@@ -45,6 +45,12 @@ def test_every_command_has_help(clkit, no_driver):
     assert "usage: clkit COMMAND" in clkit(status=2).stderr
 
 
+def test_the_help_of_run_shows_values_and_no_useless_options(clkit):
+    shown = clkit("run", "--help").stdout
+    assert "a=range:1:N" in shown
+    assert not re.search("--method|--variant|--verify|methods:", shown)
+
+
 @pytest.mark.parametrize(
     ("words", "expected"),
     [
@@ -56,6 +62,16 @@ def test_every_command_has_help(clkit, no_driver):
         ("nqueens 8 9", '"9" is one argument too many'),
         ("nqueen 8", "did you mean nqueens?"),
         ("nqueens 8 --verfy", "did you mean --verify?"),
+        ("nqueens 8 -g 64", "did you mean -G?"),
+        ("nqueens 8 --L=4", "did you mean -L?"),
+        ("nqueens 8 \u2013verify", "retype it with plain hyphens"),
+        ("nqueens 8 -L 32..64", "ranges are for `clkit sweep`"),
+        ("version", "did you mean --version?"),
+        ("primes", "`clkit labs .` copies out"),
+        ("primes.cl", "did you mean `clkit run primes.cl`?"),
+        ("sweep primes.cl", "did you mean `clkit sweep run primes.cl`?"),
+        ("run primes.cl -o out.html", "--save NAME=FILE writes a buffer"),
+        ("run primes.cl a=1 n = 2", "with no spaces"),
         ("nqueens 8 --verify=no", "--verify takes no value"),
         ("jacobi 1 1 --method guess", "blocked or simple"),
         ("nqueens 8 -L", "-L needs a value"),

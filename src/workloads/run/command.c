@@ -53,8 +53,8 @@ static clkit_status check_against_earlier(const run_state *self, const given *va
         }
         const given *bare = value->positional ? value : earlier;
         REQUIRE(earlier->positional == value->positional, CLKIT_BAD_INPUT,
-                "\"%s\" has no name, but \"%s\" has: give every value as NAME=VALUE, or all by "
-                "position",
+                "\"%s\" has no name, but \"%s\" has: give every value as NAME=VALUE, with no "
+                "spaces, or all by position",
                 bare->word, (bare == value ? earlier : value)->word);
         REQUIRE(value->positional || strcmp(earlier->name, value->name) != 0, CLKIT_BAD_INPUT,
                 "%s is given twice, as %s and as %s: keep one", value->name, earlier->word,

@@ -86,6 +86,8 @@ static clkit_status refuse_syntax(parser *self, const char *expected)
     if (*self->at == ',') {
         advice = self->in_shape ? "join dimensions with x, as in 64x8; lists are for `clkit sweep`"
                                 : "write one number, such as 1000.5; lists are for `clkit sweep`";
+    } else if (strstr(self->chars, "..")) {
+        advice = "write one number; ranges are for `clkit sweep`";
     }
     return FAIL(CLKIT_BAD_INPUT, "%s: \"%s\" stands where %s belongs: %s", what, self->at, expected,
                 advice);

@@ -78,7 +78,13 @@ clkit_status run_refuse_unknown(const run_state *self, const given *value)
 {
     text message = {0};
     signature_describe(&self->stages[value->stage], &message);
-    text_printf(&message, " has no argument called %s: check the spelling", value->name);
+    text_printf(&message, " has no argument called %s: ", value->name);
+    if (strcmp(value->name, "G") == 0 || strcmp(value->name, "L") == 0) {
+        text_printf(&message, "to set the size, write -%s", value->name);
+        append_shell_word(&message, value->chars);
+        return refuse(&message);
+    }
+    text_printf(&message, "check the spelling");
     if (value->recipe.kind == RECIPE_NONE) {
         text_printf(&message, ", or for a name to use in expressions write --let");
         append_shell_word(&message, value->word);
