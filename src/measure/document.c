@@ -121,6 +121,22 @@ static void word_best(const problem *of, text *to)
     }
 }
 
+/* The single numbers among a run's results, such as the value of pi. */
+static void word_answer(const trial *of, text *to)
+{
+    const char *name = NULL;
+    json_t *value = NULL;
+    json_object_foreach (of->result, name, value) {
+        const char *separator = to->length ? ", " : "";
+        if (json_is_integer(value)) {
+            text_printf(to, "%s%s = %" JSON_INTEGER_FORMAT, separator, name,
+                        json_integer_value(value));
+        } else if (json_is_real(value)) {
+            text_printf(to, "%s%s = %.10g", separator, name, json_real_value(value));
+        }
+    }
+}
+
 static void put_findings(const writer *self, const problem *of)
 {
     table facts = {"l"};
@@ -140,6 +156,12 @@ static void put_findings(const writer *self, const problem *of)
     add_fact(&facts, "Baseline", &words);
     word_check(of, &words);
     add_fact(&facts, "Results", &words);
+    if (of->best) {
+        word_answer(of->best, &words);
+    }
+    if (words.length > 0) {
+        add_fact(&facts, "Computed", &words);
+    }
     for (const char *note = of->notes.chars; note && *note; note += strcspn(note, "\n") + 1) {
         text_append(&words, note, strcspn(note, "\n"));
         add_fact(&facts, "Note", &words);
