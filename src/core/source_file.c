@@ -101,9 +101,10 @@ clkit_status source_file_check_folder(const char *kernel_dir, const char *name)
         return CLKIT_OK;
     }
     int folder = open(kernel_dir, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    REQUIRE(folder >= 0, CLKIT_BAD_INPUT,
-            "cannot open the kernel folder '%s' (%s): give --kernel-dir a copy of clkit's cl/",
-            kernel_dir, strerror(errno));
+    REQUIRE(
+        folder >= 0, CLKIT_BAD_INPUT,
+        "cannot open the kernel folder '%s' (%s): `clkit kernels DIR` fills one for --kernel-dir",
+        kernel_dir, strerror(errno));
     bool useful = !name || faccessat(folder, name, F_OK, 0) == 0;
     for (const embedded_file *file = embedded_files; file->name && !useful; file++) {
         useful = faccessat(folder, file->name, F_OK, 0) == 0;

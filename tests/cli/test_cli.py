@@ -66,6 +66,7 @@ def test_the_help_of_run_shows_values_and_no_useless_options(clkit):
         ("nqueens 8 --L=4", "did you mean -L?"),
         ("nqueens 8 \u2013verify", "retype it with plain hyphens"),
         ("nqueens 8 -L 32..64", "ranges are for `clkit sweep`"),
+        ("jacobi plate.csv 5", "use --grid FILE"),
         ("version", "did you mean --version?"),
         ("primes", "`clkit labs .` copies out"),
         ("primes.cl", "did you mean `clkit run primes.cl`?"),

@@ -12,6 +12,11 @@ enum {
 
 static clkit_status read_scale(problem *self, const char *scale)
 {
+    REQUIRE(!strstr(scale, ".csv") && !strstr(scale, ".npy") && !strstr(scale, ".txt"),
+            CLKIT_BAD_INPUT,
+            "SCALE is \"%s\", but must be a number: for a grid of your own, use --grid FILE "
+            "--iterations K",
+            scale);
     TRY(parse_size("SCALE", scale, 1, LONGEST_SIDE / CELLS_PER_SCALE, &self->scale));
     self->rows = self->columns = (size_t)self->scale * CELLS_PER_SCALE;
     return CLKIT_OK;

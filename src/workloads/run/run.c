@@ -58,11 +58,11 @@ static void release(void *state)
 }
 
 static const char VALUES_HELP[] =
-    "values: give one for each of the kernel's arguments; numbers may use G, L and B\n"
-    "  n=2^20  h=1/n                                     a scalar\n"
-    "  a=zeros:N  a=fill:7:N  a=range:1:N  a=random:N    a buffer of N elements\n"
-    "  a=@data.csv  b=copy:a                             a buffer from a file, or from another\n"
-    "  scratch=local:L                                   local memory\n";
+    "values: one for each of the kernel's arguments; they may use G, L and B\n"
+    "  a scalar      n=2^20  h=1/n\n"
+    "  a buffer      a=zeros:N  a=fill:7:N  a=range:1:N  a=random:N\n"
+    "  from data     a=@data.csv  b=copy:a\n"
+    "  local memory  scratch=local:L\n";
 
 static const clkit_option OPTIONS[] = {
     {"kernel", 0, "NAME", "run this kernel, where the file has several"},
