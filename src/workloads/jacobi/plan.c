@@ -206,11 +206,17 @@ static clkit_status build_stream(plan *self, clkit_job *job, stream_shape shape)
              (self->task->columns - 1) % period);
     uint64_t most_tiles = divide_up(self->task->columns, self->tile_columns) *
                           divide_up(self->task->rows, GPU_SHORTEST_TILE);
+    /* A tile recomputes `depth` rows on each side, so short ones lose more than they gain. */
+    uint64_t groups_per_unit = max_u64(shape.resident_items / shape.items, 1);
+    uint64_t groups = groups_per_unit * job->context->device->compute_units;
+    if (most_tiles * GPU_SHORTEST_TILE < 2 * shape.depth * groups) {
+        groups_per_unit = divide_up(groups_per_unit, 2);
+    }
     work_shape work = {1,
                        {most_tiles},
                        WORK_GROUPS_STRIDE,
                        .preferred_local = {shape.items},
-                       .groups_per_compute_unit = max_u64(shape.resident_items / shape.items, 1)};
+                       .groups_per_compute_unit = groups_per_unit};
     return build(self, job, "blocked_gpu", defines, &work);
 }
 

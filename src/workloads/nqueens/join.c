@@ -9,9 +9,8 @@
 #include <stdlib.h>
 
 enum {
-    GPU_LOCAL = 256,
     GPU_SHAPE_ON_CPU_LOCAL = 16, /* A CPU takes a group's work-items in turn at every barrier. */
-    GPU_GROUPS_PER_UNIT = 6,
+    SHORT_LIST_ROWS = 8, /* Halves of up to this many rows would leave a large group half idle. */
     DOUBLE_SCALE_BYTES = 44 * 1024,
     /* For the padding between buckets, and for the last tile's reach past the end. */
     SPARE_WORDS = 8 * 128 + 128,
@@ -113,12 +112,14 @@ static clkit_status choose_gpu_sizes(clkit_job *job, join *self, bool wide)
     snprintf(options, sizeof options, "-DLOCAL_SCALE=%d%s",
              device->local_memory_bytes >= DOUBLE_SCALE_BYTES ? 2 : 1, wide ? " -DWIDE_BOARD" : "");
     TRY(kernel_get(job->context, "nqueens/join.cl", options, "join", &self->kernel));
+    bool short_lists = self->scheme.rows <= SHORT_LIST_ROWS;
+    uint64_t gpu_local = short_lists ? 128 : 256;
     work_shape work = {
         .dimensions = 1,
         .items = {most_tasks(&self->scheme)},
         .division = WORK_GROUPS_STRIDE,
-        .preferred_local = {device_is_cpu(device) ? GPU_SHAPE_ON_CPU_LOCAL : GPU_LOCAL},
-        .groups_per_compute_unit = GPU_GROUPS_PER_UNIT,
+        .preferred_local = {device_is_cpu(device) ? GPU_SHAPE_ON_CPU_LOCAL : gpu_local},
+        .groups_per_compute_unit = short_lists ? 8 : 6,
     };
     return job_choose_geometry(job, &self->kernel->limits, &work, &self->sizes);
 }

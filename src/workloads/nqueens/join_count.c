@@ -36,13 +36,15 @@ static clkit_status upload(clkit_context *context, join *self, const batch *work
 
 static clkit_status add_totals(clkit_context *context, const join *self, uint64_t *solutions)
 {
-    void *mapped = NULL;
-    TRY(buffer_map(context, &self->totals, CL_MAP_READ, 0, self->slots * sizeof(cl_ulong),
-                   &mapped));
+    cl_ulong *totals = calloc(self->slots, sizeof *totals);
+    REQUIRE_MEMORY(totals);
+    clkit_status status =
+        buffer_read(context, &self->totals, 0, self->slots * sizeof *totals, totals);
     for (size_t i = 0; i < self->slots; i++) {
-        *solutions += ((const cl_ulong *)mapped)[i];
+        *solutions += totals[i];
     }
-    return buffer_unmap(context, &self->totals, mapped);
+    free(totals);
+    return status;
 }
 
 static void learn_pace(join *self, uint64_t tasks, double seconds)
