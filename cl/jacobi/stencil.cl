@@ -7,7 +7,7 @@
  * changes too). With TRACK, a kernel also adds up the squared change of each iteration. With
  * LANES, a `cell` is that many neighbours of one row, worked on at once. */
 
-#include "real.cl"
+#include "sums/real.cl"
 
 #define LAPLACE 0
 #define POISSON 1

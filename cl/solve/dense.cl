@@ -1,6 +1,6 @@
 /* The order in which a dense row is summed. Column j adds to lane j % LANES, so that many
  * work-items, or a CPU's vectors, can share a row. The lanes are then summed by the tree of
- * jacobi/norm.cl: lane i adds to branch i % BRANCHES, and the branches are added in turn. */
+ * sums/tree.cl: lane i adds to branch i % BRANCHES, and the branches are added in turn. */
 
 #include "update.cl"
 

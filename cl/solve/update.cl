@@ -6,7 +6,7 @@
  * differ only in who multiplies which part of A by x. They all add a row's products in the same
  * order, so the answer is the same for every G, L and device. */
 
-#include "jacobi/real.cl"
+#include "sums/real.cl"
 
 /* The same as `launch` in src/workloads/solve/sweeper.c. */
 typedef struct launch {

@@ -104,7 +104,7 @@ static clkit_status measure_while_suspect(iteration *self, size_t first)
 static clkit_status scout(iteration *self, size_t count)
 {
     stepper *steps = self->steps;
-    double changes[MAX_NORM_LISTS];
+    double changes[MAX_SUM_LISTS];
     device_fields_keep(&steps->fields);
     TRY(stepper_advance_tracking(steps, count, changes));
     note_trend(self, changes, count);

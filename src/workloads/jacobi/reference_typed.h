@@ -1,5 +1,5 @@
 /* The serial reference in the number type REAL. reference.c includes this once for each type. */
-#include "workloads/jacobi/fold_typed.h"
+#include "workloads/sum_tree_typed.h"
 
 static REAL TYPED(around)(const REAL *field, size_t at, size_t width)
 {
@@ -46,7 +46,7 @@ static void TYPED(set_wall_vorticity)(const problem *task, const REAL *psi, REAL
     }
 }
 
-/* The first level of the summation tree of cl/jacobi/norm.cl: the squares of a - b over the
+/* The first level of the summation tree of cl/sums/tree.cl: the squares of a - b over the
    interior or, without `b`, of the whole of a. Returns how many sums it made. */
 static size_t TYPED(sum_squares)(const clkit_array *a, const clkit_array *b, REAL *sums)
 {
@@ -55,13 +55,13 @@ static size_t TYPED(sum_squares)(const clkit_array *a, const clkit_array *b, REA
     size_t rim = b ? 1 : 0;
     size_t rows = a->shape[0] - 2 * rim;
     size_t columns = a->shape[1] - 2 * rim;
-    size_t count = (size_t)divide_up(rows, NORM_FAN_IN) * columns;
+    size_t count = (size_t)divide_up(rows, SUM_FAN_IN) * columns;
     memset(sums, 0, count * sizeof *sums);
     for (size_t i = 0; i < rows; i++) {
         for (size_t j = 0; j < columns; j++) {
             size_t at = (i + rim) * a->shape[1] + j + rim;
             REAL difference = before ? after[at] - before[at] : after[at];
-            sums[i / NORM_FAN_IN * columns + j] += difference * difference;
+            sums[i / SUM_FAN_IN * columns + j] += difference * difference;
         }
     }
     return count;

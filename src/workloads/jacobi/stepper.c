@@ -30,7 +30,7 @@ static clkit_status set_arguments(stepper *self, kernel *relax, launch_buffers o
         ARG_BUFFER(*on.zeta),
         ARG_BUFFER(*on.next_psi),
         ARG_BUFFER(*on.next_zeta),
-        ARG_BUFFER(self->norms.sums[0]),
+        ARG_BUFFER(self->norms.tree.sums[0]),
         {sizeof job, &job},
         self->plan.type == CLKIT_FLOAT32 ? ARG(cl_float, drift) : ARG(cl_double, drift),
         ARG_BUFFER(*on.rings),
@@ -41,7 +41,7 @@ static clkit_status set_arguments(stepper *self, kernel *relax, launch_buffers o
 
 static clkit_status warm_up(stepper *self, kernel *relax)
 {
-    const buffer *any = &self->norms.sums[1];
+    const buffer *any = &self->norms.tree.sums[1];
     TRY(set_arguments(self, relax, (launch_buffers){any, any, any, any, any},
                       (launch){.strips = 1}));
     return kernel_warm_up(relax, &self->plan.sizes);
@@ -53,7 +53,7 @@ clkit_status stepper_warm_up(stepper *self, clkit_job *job)
     TRY(norms_plan(&self->norms, job->context, self->plan.task, self->plan.type));
     if (self->plan.tracking) {
         /* Set aside now, up to TALLY_BYTES: growing a buffer costs as much as many launches. */
-        TRY(norms_clear_lists(&self->norms, stepper_tracking_capacity(self), self->plan.workers));
+        TRY(sum_tree_clear(&self->norms.tree, stepper_tracking_capacity(self), self->plan.workers));
     }
     TRY(warm_up(self, self->plan.plain));
     return self->plan.tracking ? warm_up(self, self->plan.tracking) : CLKIT_OK;
@@ -77,7 +77,7 @@ clkit_status stepper_start(stepper *self)
 void stepper_release(stepper *self)
 {
     device_fields_release(&self->fields);
-    norms_release(&self->norms);
+    sum_tree_release(&self->norms.tree);
     buffer_release(&self->rings);
 }
 
@@ -144,14 +144,14 @@ clkit_status stepper_advance(stepper *self, uint64_t iterations)
 
 clkit_status stepper_advance_tracking(stepper *self, size_t iterations, double *changes)
 {
-    TRY(norms_clear_lists(&self->norms, iterations, self->plan.workers));
+    TRY(sum_tree_clear(&self->norms.tree, iterations, self->plan.workers));
     TRY(advance(self, self->plan.tracking, iterations));
-    return norms_of_lists(&self->norms, iterations, self->plan.workers, changes);
+    return sum_tree_roots(&self->norms.tree, iterations, self->plan.workers, changes);
 }
 
 size_t stepper_tracking_capacity(const stepper *self)
 {
     size_t depth = self->plan.depth;
     uint64_t fitting = TALLY_BYTES / (self->plan.workers * clkit_type_size(self->plan.type));
-    return (size_t)max_u64(min_u64(fitting, MAX_NORM_LISTS) / depth * depth, max_u64(depth, 2));
+    return (size_t)max_u64(min_u64(fitting, MAX_SUM_LISTS) / depth * depth, max_u64(depth, 2));
 }

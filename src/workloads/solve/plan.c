@@ -2,7 +2,7 @@
 
 #include "core/arithmetic.h"
 #include "core/quirks.h"
-#include "workloads/jacobi/norm.h"
+#include "workloads/sum_tree.h"
 #include <stdio.h>
 
 enum {
@@ -31,7 +31,7 @@ static clkit_status build(const planner *self, const char *file, const char *nam
     char options[128];
     snprintf(options, sizeof options,
              "-DREAL=%s -DFAN_IN=%d -DLANES=%d -DROWS=%d -DWIDTH=%d -DENTRIES_EACH=%d",
-             type_cl_name(self->system->a.type), NORM_FAN_IN, DENSE_LANES, DENSE_TILE_ROWS,
+             type_cl_name(self->system->a.type), SUM_FAN_IN, DENSE_LANES, DENSE_TILE_ROWS,
              (int)(LOAD_BYTES / self->size), ENTRIES_EACH);
     return kernel_get(self->job->context, file, options, name, &self->plan->relax);
 }
@@ -87,7 +87,7 @@ static clkit_status plan_dense_gpu(const planner *self)
                      (work_shape){.division = WORK_GROUPS_STRIDE, .preferred_local = {slots}}));
     uint64_t local = geometry_group_size(&self->plan->sizes);
     uint64_t turns = divide_up(slots, local) * (self->system->a.pitch / DENSE_LANES + 2) +
-                     divide_up((uint64_t)DENSE_TILE_ROWS * DENSE_LANES, local) + NORM_FAN_IN;
+                     divide_up((uint64_t)DENSE_TILE_ROWS * DENSE_LANES, local) + SUM_FAN_IN;
     return bound_launches(self, turns, turns);
 }
 

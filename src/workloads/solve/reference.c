@@ -1,7 +1,7 @@
 #include "workloads/solve/reference.h"
 
 #include "core/arithmetic.h"
-#include "workloads/jacobi/norm.h"
+#include "workloads/sum_tree.h"
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>

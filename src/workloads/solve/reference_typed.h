@@ -1,5 +1,5 @@
 /* The serial reference in the number type REAL. reference.c includes this once for each type. */
-#include "workloads/jacobi/fold_typed.h"
+#include "workloads/sum_tree_typed.h"
 
 static REAL TYPED(dense_product)(const matrix *a, size_t row, const REAL *x)
 {

@@ -7,7 +7,6 @@
 #include "core/arithmetic.h"
 #include "core/device.h"
 #include <math.h>
-#include <stdio.h>
 
 #define SECONDS_PER_BATCH 0.1
 #define GPU_BATCH_BYTES (256 * MIB)
@@ -18,8 +17,6 @@ enum {
     LONGEST_BATCH = 128,
     SHARE_OF_MEMORY = 64,
     FOLD_TURNS = 1 << 14, /* Of a work-item that sums the squares. */
-    CPU_FOLD_RUN = 128,
-    CPU_FOLD_ITEMS = 64, /* The fewest. */
 };
 
 /* The same as `launch` in cl/solve/update.cl. */
@@ -42,7 +39,7 @@ static clkit_status set_arguments(const sweeper *self, const row_slab *slab, lau
         ARG_BUFFER(self->resident.b),
         ARG_BUFFER(self->resident.weights),
         ARG_BUFFER(self->iterates),
-        ARG_BUFFER(self->norms.sums[0]),
+        ARG_BUFFER(self->tree.sums[0]),
         {sizeof job, &job},
         self->system->a.type == CLKIT_FLOAT32 ? ARG(cl_float, scale) : ARG(cl_double, scale),
         ARG_LOCAL(self->plan.local_bytes),
@@ -51,28 +48,15 @@ static clkit_status set_arguments(const sweeper *self, const row_slab *slab, lau
                                 COUNT_OF(arguments) - (self->plan.local_bytes == 0));
 }
 
-/* Beside a sparse iteration the tree's own kernel is slow on a CPU, so this takes its place. */
-static clkit_status plan_cpu_fold(norms *tree, size_t rows)
-{
-    char options[64];
-    snprintf(options, sizeof options, "-DREAL=%s -DRUN=%d", type_cl_name(tree->type), CPU_FOLD_RUN);
-    TRY(kernel_get(tree->context, "solve/fold_cpu.cl", options, "fold_cpu", &tree->fold));
-    uint64_t runs = divide_up(rows, (uint64_t)NORM_FAN_IN * CPU_FOLD_RUN);
-    work_shape work = {1, {max_u64(runs, CPU_FOLD_ITEMS)}, WORK_ITEM_EACH, .preferred_local = {1}};
-    TRY(kernel_choose_geometry(tree->fold, &work, &tree->fold_sizes));
-    TRY(KERNEL_SET_ARGUMENTS(tree->fold, ARG_BUFFER(tree->sums[0]), ARG_BUFFER(tree->sums[1]),
-                             ARG(cl_uint, 0), ARG(cl_uint, 1), ARG(cl_uint, 1)));
-    return kernel_warm_up(tree->fold, &tree->fold_sizes);
-}
-
 clkit_status sweeper_plan(sweeper *self, clkit_job *job, const linear_system *system, bool tiled)
 {
     self->job = job;
     self->system = system;
     TRY(solve_plan_make(&self->plan, job, system, tiled));
-    TRY(norms_plan_lists(&self->norms, job->context, system->a.type));
+    TRY(sum_tree_plan(&self->tree, job->context, system->a.type));
     if (tiled && job->cpu_variant && system->a.starts) {
-        TRY(plan_cpu_fold(&self->norms, system->a.rows));
+        /* Beside a sparse iteration the tree's own kernel is slow on a CPU. */
+        TRY(sum_tree_plan_for_cpu(&self->tree, system->a.rows));
     }
     TRY(set_arguments(self, &(row_slab){0}, (launch){.tile_rows = 1}));
     return kernel_warm_up(self->plan.relax, &self->plan.sizes);
@@ -95,11 +79,11 @@ static clkit_status reserve_batches(sweeper *self)
     const matrix *a = &self->system->a;
     uint64_t room = min_u64(device_is_cpu(device) ? CPU_BATCH_BYTES : GPU_BATCH_BYTES,
                             device->global_memory_bytes / SHARE_OF_MEMORY);
-    uint64_t foldable = geometry_items(&self->norms.fold_sizes) * FOLD_TURNS / a->rows;
+    uint64_t foldable = geometry_items(&self->tree.fold_sizes) * FOLD_TURNS / a->rows;
     uint64_t fitting = min_u64(room / vector_bytes(self), foldable);
     self->longest_batch = (size_t)max_u64(min_u64(fitting, LONGEST_BATCH), 1);
     size_t ring_bytes = (self->longest_batch + 1) * vector_bytes(self);
-    TRY(norms_reserve_lists(&self->norms, self->longest_batch, a->rows));
+    TRY(sum_tree_reserve(&self->tree, self->longest_batch, a->rows));
     TRY(buffer_reserve(context, ring_bytes, &self->iterates));
     /* Only dense rows read the padding of every iterate. */
     return buffer_zero(context, &self->iterates, 0, a->starts ? vector_bytes(self) : ring_bytes);
@@ -145,7 +129,7 @@ static clkit_status run_batch(sweeper *self, convergence *course, size_t length)
     for (size_t list = 0; list < length; list++) {
         TRY(sweep(self, course, list));
     }
-    TRY(norms_of_lists(&self->norms, length, self->system->a.rows, residuals));
+    TRY(sum_tree_roots(&self->tree, length, self->system->a.rows, residuals));
     for (size_t list = 0; list < length && course->ending == STILL_GOING; list++) {
         convergence_judge(course, residuals[list]);
     }
@@ -185,6 +169,6 @@ clkit_status sweeper_solve(sweeper *self, convergence *course, clkit_array *x)
 void sweeper_release(sweeper *self)
 {
     device_system_release(&self->resident);
-    norms_release(&self->norms);
+    sum_tree_release(&self->tree);
     buffer_release(&self->iterates);
 }

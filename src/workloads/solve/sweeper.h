@@ -2,10 +2,10 @@
 #ifndef WORKLOADS_SOLVE_SWEEPER_H
 #define WORKLOADS_SOLVE_SWEEPER_H
 
-#include "workloads/jacobi/norm.h"
 #include "workloads/solve/convergence.h"
 #include "workloads/solve/device_system.h"
 #include "workloads/solve/plan.h"
+#include "workloads/sum_tree.h"
 
 /* Starts zeroed. */
 typedef struct sweeper {
@@ -13,7 +13,7 @@ typedef struct sweeper {
     const linear_system *system;
     solve_plan plan;
     device_system resident;
-    norms norms;
+    sum_tree tree;
     buffer iterates; /* A ring of one more than the longest batch. */
     size_t longest_batch;
     double last_report;

@@ -1,9 +1,9 @@
-/* A level of the summation tree of jacobi/norm.cl, shaped for a CPU. The sums are the same.
+/* A level of the summation tree of sums/tree.cl, shaped for a CPU. The sums are the same.
  *
  * There a work-item gathers FAN_IN terms that lie far apart, which costs a CPU a cache line for
  * each. Here it makes RUN neighbouring sums together, and so reads consecutive addresses. */
 
-#include "jacobi/real.cl"
+#include "real.cl"
 
 kernel void fold_cpu(global const real *from, global real *to, uint lists, uint length,
                      uint shorter)
