@@ -45,7 +45,8 @@ clkit_status sum_tree_plan(sum_tree *self, clkit_context *context, clkit_type ty
                         .preferred_local = {SUM_FAN_IN},
                         .groups_per_compute_unit = 8};
     TRY(kernel_choose_geometry(self->fold, &folds, &self->fold_sizes));
-    TRY(sum_tree_reserve(self, 1, FIRST_SUMS));
+    uint64_t fitting = context->device->max_buffer_bytes / clkit_type_size(type);
+    TRY(sum_tree_reserve(self, 1, min_u64(FIRST_SUMS, fitting)));
     TRY(set_fold_arguments(self, 0, 0, 1));
     TRY(kernel_warm_up(self->fold, &self->fold_sizes));
     /* A driver sets up its path back to the host at the first read. */
