@@ -1,5 +1,6 @@
 #include "workloads/nqueens/join_devices.h"
 
+#include "core/quirks.h"
 #include "workloads/nqueens/join_sample.h"
 #include <stdio.h>
 #include <string.h>
@@ -55,8 +56,9 @@ static clkit_status open_device(join_device *self, const clkit_job *parent, size
     /* Sizes that suit a GPU would cripple a CPU beside it. */
     bool is_alike = strcmp(job->context->device->type, parent->context->device->type) == 0;
     job->request = is_alike ? parent->request : (size_request){0};
-    job->cpu_variant =
-        parent->variant == ANY_VARIANT ? device_is_cpu(job->context->device) : parent->cpu_variant;
+    job->cpu_variant = parent->variant == ANY_VARIANT
+                           ? quirk_likes_cpu_variants(job->context->device)
+                           : parent->cpu_variant;
     return CLKIT_OK;
 }
 
