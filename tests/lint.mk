@@ -3,8 +3,8 @@
 CODE_FOLDERS := $(wildcard cl docs examples include packaging scripts src tests)
 C_FILES := $(sort $(shell find $(CODE_FOLDERS) -name '*.c'))
 FORMATTED_FILES := $(sort $(shell find $(CODE_FOLDERS) -name '*.[ch]' -o -name '*.cl'))
-SHELL_SCRIPTS = $(shell grep -rlE '^.!/(usr/)?bin/(env )?(ba)?sh' .ci $(CODE_FOLDERS)) \
-                packaging/clkit.bash
+SHELL_SCRIPTS = $(shell grep -rlE --exclude='*.md' '^.!/(usr/)?bin/(env )?(ba)?sh' \
+                    .ci $(CODE_FOLDERS)) packaging/clkit.bash
 PYTHON_SOURCES = $(shell find scripts -name '*.py')
 TIDY_TARGETS = $(C_FILES:%=lint-tidy/%)
 

@@ -34,7 +34,7 @@ class Kind:
 
     @property
     def size(self) -> int:
-        return np.dtype(self.type).itemsize
+        return int(np.dtype(self.type).itemsize)
 
     @property
     def options(self) -> list[str]:
@@ -60,7 +60,7 @@ def numpy_seconds(repeats: int, kind: Kind, count: int) -> float | None:
     draw = getattr(generator, "random" if kind.dist == "uniform" else "standard_normal")
     piece = np.empty(min(count, CPU_PIECE_BYTES // kind.size), kind.type)
     seconds = common.median_seconds(lambda: draw(out=piece, dtype=kind.type), repeats)
-    return seconds * count / piece.size
+    return seconds * count / len(piece)
 
 
 def torch_seconds(repeats: int, kind: Kind, count: int) -> float | None:
