@@ -83,9 +83,10 @@ void kernels_take_profile(clkit_context *context, text *profile)
     for (program *built = context->programs; built; built = built->next) {
         for (kernel *each = built->kernels; each; each = each->next) {
             if (each->profiled_launches > 0) {
-                text_printf(profile, "%-24s %10.3f ms in %llu launches\n", each->name,
+                text_printf(profile, "%-24s %10.3f ms in %llu launch%s\n", each->name,
                             1e3 * each->profiled_seconds,
-                            (unsigned long long)each->profiled_launches);
+                            (unsigned long long)each->profiled_launches,
+                            each->profiled_launches == 1 ? "" : "es");
             }
             each->profiled_launches = 0;
             each->profiled_seconds = 0;

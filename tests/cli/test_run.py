@@ -276,3 +276,9 @@ def test_the_labs_are_free_of_races_at_odd_sizes(clkit, words, total, local):
     clkit("labs", ".")
     done = clkit("run", *words.split(), "-G", 24, "-L", local, "--sanitize")
     assert float(done.stdout) == pytest.approx(total)
+
+
+def test_the_profile_counts_a_single_launch_in_the_singular(clkit):
+    clkit("labs", ".")
+    words = "run primes.cl --kernel count_atomic range:1:9 9 zeros:1 -G 1 --profile"
+    assert "ms in 1 launch\n" in clkit(*words.split()).stderr
