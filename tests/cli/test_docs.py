@@ -59,6 +59,7 @@ def helps():
 
 def lay_out(page, shell, folder):
     shell("clkit labs .")
+    (folder / "build").symlink_to(BUILD)
     for name, contents in manual.files(page).items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_text(contents)
@@ -133,11 +134,11 @@ def test_a_wrong_command_would_be_noticed(without_driver):
 def cut_down(sweep):
     """The same sweep at one size, for its first problem and its last kernel."""
     line = shlex.join(sweep)
-    line = re.sub(r"-L \S+", "-L 1" if sweep[1] == "jacobi" else "-L 256", line)
-    line = re.sub(r"--groups \S+", "--groups 16", line)
+    line = re.sub(r"(-L|--groups) \S+", "", line)
     line = re.sub(r"--kernel \S+,", "--kernel ", line)
     line = re.sub(r"(=[^, ]+),[^' ]+", r"\1", line)
-    return f"clkit {line} --budget 0.5 --baseline 1s"
+    local = 1 if sweep[1] == "jacobi" else 256
+    return f"clkit {line} -L {local} --groups 16 --budget 0.5 --baseline 1s"
 
 
 @pytest.mark.parametrize(
@@ -150,6 +151,14 @@ def test_each_part_of_the_lab_ends_in_a_report(shell, tmp_path, report, computed
     shell("clkit labs .")
     shell(cut_down(sweep))
     assert computed in (tmp_path / report).read_text()
+
+
+@pytest.mark.parametrize(
+    "script", [body for body in manual.blocks(PAGES[0], "sh") if body.startswith("clkit labs")]
+)
+def test_the_readme_leads_from_the_labs_to_a_report(shell, tmp_path, script):
+    shell(f"set -e\n{script}")
+    assert any("<svg" in report.read_text() for report in tmp_path.glob("*.html"))
 
 
 def compile_and_run(shell, folder, source):
