@@ -1,8 +1,12 @@
 /* Stands in front of every OpenCL call that clkit makes, to count objects and to inject faults.
-   tests/faults/test_program.py names any call that is missing here. */
+   tests/cli/test_faults.py names any call that is missing here. */
 #include "watchers/watchers.h"
 
 #include <string.h>
+
+/* Without one call that is not defined here, the linker would drop the library behind them. */
+__attribute__((used)) static cl_int (*const KEEPS_OPENCL_LINKED)(cl_platform_id) =
+    clUnloadPlatformCompiler;
 
 static bool is_refusal(fault next)
 {
