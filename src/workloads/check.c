@@ -78,6 +78,10 @@ clkit_status clkit_check(clkit_context *context, const clkit_check_options *opti
     const workload *only = NULL;
     if (self.options.workload) {
         TRY(workload_find(self.options.workload, &only));
+        REQUIRE(
+            only->checks, CLKIT_BAD_INPUT,
+            "%s has no serial reference to check against: name another workload, or none for all",
+            only->about.name);
     }
     for (size_t i = 0; workload_at(i); i++) {
         if (!only || only == workload_at(i)) {

@@ -3,9 +3,8 @@ memory, a kernel limit of 32, no event times, and loops that end silently after 
 
 import pytest
 from cli.conftest import ROOT
-from kernels.test_every_variant import WORKLOADS
+from kernels.test_every_variant import CHECKED
 
-CHECKED = [workload for workload in WORKLOADS if workload != "run"]
 COUNTING = """
 {head}(global uint *out, uint n /* ) {{ */)
 {{

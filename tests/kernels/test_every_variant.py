@@ -8,8 +8,9 @@ import pytest
 
 LIST = Path(__file__).resolve().parents[2] / "src/workloads/list.h"
 WORKLOADS = re.findall(r"^WORKLOAD\((\w+)\)", LIST.read_text(), re.MULTILINE)
+CHECKED = [workload for workload in WORKLOADS if workload != "run"]
 
-each_workload = pytest.mark.parametrize("workload", WORKLOADS)
+each_workload = pytest.mark.parametrize("workload", CHECKED)
 
 
 def assert_all_passed(done):
@@ -21,6 +22,12 @@ def assert_all_passed(done):
 
 def test_the_list_of_workloads_was_read():
     assert {"nqueens", "colsum", "jacobi", "random"} <= set(WORKLOADS)
+
+
+def test_a_check_of_nothing_does_not_pass(run):
+    done = run.plain("clkit", "check", "run")
+    assert done.returncode == 2
+    assert "run has no serial reference" in done.stderr
 
 
 @each_workload
