@@ -9,14 +9,25 @@ PROBE = $(BUILD)/tests/kernels/probe
 SHIM = $(BUILD)/tests/drivers/shim.so
 
 SANITIZED = $(BUILD)/sanitized
-SANITIZED_CFLAGS = -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all \
+SANITIZED_CFLAGS = -O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all \
                    -fno-omit-frame-pointer
 
-.PHONY: test test-drivers test-install test-programs
-test: all $(PROBE)
+# What would take `make test` past five minutes.
+SLOW_SOURCES = tests/faults/test_measuring.c tests/faults/test_workloads.c
+SLOW_PYTEST = tests/cli/test_docs.py
+RUN_TESTS = CLKIT_BUILD=$(BUILD) CLKIT_SANITIZED_BUILD=$(SANITIZED) PYTHON=$(PYTHON) \
+            scripts/run-tests
+
+.PHONY: test test-slow test-drivers test-install test-programs sanitized-programs
+test: all $(PROBE) sanitized-programs
+	PYTEST_ADDOPTS='$(SLOW_PYTEST:%=--ignore=%)' $(RUN_TESTS) \
+	    $(patsubst %.c,$(SANITIZED)/%,$(filter-out $(SLOW_SOURCES),$(TEST_SOURCES)))
+
+test-slow: all sanitized-programs
+	PYTEST_ADDOPTS='$(SLOW_PYTEST)' $(RUN_TESTS) $(SLOW_SOURCES:%.c=$(SANITIZED)/%)
+
+sanitized-programs:
 	$(MAKE) BUILD=$(SANITIZED) CFLAGS='$(SANITIZED_CFLAGS)' test-programs
-	CLKIT_BUILD=$(BUILD) CLKIT_SANITIZED_BUILD=$(SANITIZED) PYTHON=$(PYTHON) \
-	    scripts/run-tests $(TEST_SOURCES:%.c=$(SANITIZED)/%)
 
 test-drivers: all $(SHIM)
 	CLKIT=$(BUILD)/clkit CLKIT_BUILD=$(BUILD) \
