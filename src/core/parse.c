@@ -5,6 +5,7 @@
 #include <clkit/parse.h>
 #include <ctype.h>
 #include <inttypes.h>
+#include <locale.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -130,12 +131,24 @@ clkit_status parse_signed(const char *what, const char *chars, int64_t low, int6
     return CLKIT_OK;
 }
 
+double read_real(const char *chars, char **end)
+{
+    locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
+    locale_t callers = uselocale(plain);
+    double read = strtod(chars, end);
+    uselocale(callers);
+    if (plain) {
+        freelocale(plain);
+    }
+    return read;
+}
+
 clkit_status parse_real(const char *what, const char *chars, double *value)
 {
     char *end = NULL;
-    double read = strtod(chars, &end);
+    double read = read_real(chars, &end);
     if (end != chars && *end == '^' && *after_blanks(end + 1) != '\0') {
-        read = copysign(pow(fabs(read), strtod(end + 1, &end)), read);
+        read = copysign(pow(fabs(read), read_real(end + 1, &end)), read);
     }
     REQUIRE(end != chars && *after_blanks(end) == '\0' && isfinite(read), CLKIT_BAD_INPUT,
             "%s is \"%s\", which is not a finite number: write it like 2, 0.5 or 1e-6", what,

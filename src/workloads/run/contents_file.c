@@ -1,6 +1,7 @@
 /* Makes a buffer's contents from a file, converting by value. */
 #include "workloads/run/contents.h"
 
+#include "core/parse.h"
 #include "io/array_reader.h"
 #include "io/number_text.h"
 #include "io/path.h"
@@ -41,7 +42,7 @@ static bool reads_the_same(const element_type *type, number value)
     }
     char chars[NUMBER_TEXT_SIZE];
     number_text(CLKIT_FLOAT32, &(float){(float)value.as_real}, chars);
-    return strtod(chars, NULL) == value.as_real;
+    return read_real(chars, NULL) == value.as_real;
 }
 
 static void convert(const contents_maker *maker, const clkit_array *array, bool from_text,

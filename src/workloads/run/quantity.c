@@ -1,5 +1,6 @@
 #include "workloads/run/quantity.h"
 
+#include "core/parse.h"
 #include "io/number_text.h"
 #include <ctype.h>
 #include <math.h>
@@ -113,7 +114,7 @@ bool quantity_read(const char **cursor, bool allow_hexadecimal, quantity *value)
     *value = quantity_multiply(
         *value, quantity_power(quantity_of_integer(10), quantity_of_integer(exponent)));
     if (!quantity_is_integer(*value)) {
-        value->real = strtod(start, NULL);
+        value->real = read_real(start, NULL);
     }
     *cursor = at;
     return true;
