@@ -2,10 +2,9 @@
 #include "measure/document.h"
 
 #include "core/arithmetic.h"
+#include "io/csv_cell.h"
 #include "measure/wording.h"
-#include <csv.h>
 #include <stdlib.h>
-#include <string.h>
 
 static const char *const KEYS[] = {"device",     "kernel",
                                    "method",     "variant",
@@ -19,29 +18,12 @@ static const char *const KEYS[] = {"device",     "kernel",
                                    "tied",       "result",
                                    "reason"};
 
-/* A spreadsheet runs a cell that starts like a formula; an apostrophe keeps it text. */
-static void put_text(text *out, const char *chars)
-{
-    text cell = {0};
-    text_printf(&cell, "%s%s", *chars && strchr("=+-@\t\r", *chars) ? "'" : "", chars);
-    size_t size = csv_write(NULL, 0, cell.chars, cell.length);
-    char *quoted = cell.failed ? NULL : malloc(size);
-    out->failed |= !quoted;
-    if (quoted && strpbrk(cell.chars, ",;\"\r\n")) {
-        text_append(out, quoted, csv_write(quoted, size, cell.chars, cell.length));
-    } else if (quoted) {
-        text_append(out, cell.chars, cell.length);
-    }
-    free(quoted);
-    text_release(&cell);
-}
-
 static void put_json(text *out, const json_t *value)
 {
     char *chars = json_dumps(value, JSON_ENCODE_ANY | JSON_COMPACT | JSON_REAL_PRECISION(15));
     out->failed |= !chars;
     if (chars && json_is_object(value)) {
-        put_text(out, chars);
+        csv_cell_append(out, chars);
     } else if (chars) {
         text_printf(out, "%s", chars);
     }
@@ -51,7 +33,7 @@ static void put_json(text *out, const json_t *value)
 static void put_value(text *out, const json_t *value)
 {
     if (json_is_string(value)) {
-        put_text(out, json_string_value(value));
+        csv_cell_append(out, json_string_value(value));
     } else if (json_is_array(value)) {
         for (size_t i = 0; i < json_array_size(value); i++) {
             text_printf(out, "%s", i ? "x" : "");
@@ -81,7 +63,7 @@ static void put_run(text *out, const trial *each, json_t *names)
     text words = {0};
     word_baseline(of, &words);
     text_printf(out, "%s,", check_name(of->check));
-    put_text(out, words.chars ? words.chars : "");
+    csv_cell_append(out, words.chars ? words.chars : "");
     text_printf(out, of->baseline.kind == BASELINE_NONE ? ",\n" : ",%.9g\n", of->baseline.seconds);
     text_release(&words);
     json_decref(run);
@@ -96,7 +78,7 @@ void report_csv(const clkit_sweep *sweep, text *out)
     const char *name = NULL;
     json_t *unused = NULL;
     json_object_foreach (names, name, unused) {
-        put_text(out, name);
+        csv_cell_append(out, name);
         text_printf(out, ",");
     }
     for (size_t i = 0; i < COUNT_OF(KEYS); i++) {

@@ -1,11 +1,9 @@
 /* Writes the sums as text, CSV or an array. */
 #include "workloads/colsum/answer.h"
 
+#include "io/csv_cell.h"
 #include "io/number_text.h"
-#include <csv.h>
 #include <math.h>
-#include <stdlib.h>
-#include <string.h>
 
 static phrase describe_sum(number sum)
 {
@@ -17,29 +15,16 @@ static phrase describe_sum(number sum)
     return digits;
 }
 
-/* A spreadsheet would run a name that starts like a formula, so that gets an apostrophe. */
-static clkit_status write_csv_name(const sink *to, const char *name)
-{
-    const char *guard = strchr("=+-@", *name) ? "'" : "";
-    if (!strpbrk(name, ",;\"")) {
-        return sink_printf(to, "%s%s", guard, name);
-    }
-    size_t size = csv_write(NULL, 0, name, strlen(name));
-    char *quoted = calloc(size + 1, 1);
-    REQUIRE_MEMORY(quoted);
-    csv_write(quoted, size, name, strlen(name));
-    clkit_status status = sink_printf(to, "\"%s%s", guard, quoted + 1);
-    free(quoted);
-    return status;
-}
-
 static clkit_status write_csv_header(const answer *self, const sink *to)
 {
+    text line = {0};
     for (size_t i = 0; i < self->count; i++) {
-        TRY(write_csv_name(to, self->names[i]));
-        TRY(sink_write(to, i + 1 < self->count ? "," : "\n", 1));
+        csv_cell_append(&line, self->names[i]);
+        text_printf(&line, i + 1 < self->count ? "," : "\n");
     }
-    return CLKIT_OK;
+    clkit_status status = line.failed ? FAIL_MEMORY() : sink_write(to, line.chars, line.length);
+    text_release(&line);
+    return status;
 }
 
 static clkit_status write_numbers(const answer *self, const sink *to, array_format format)
