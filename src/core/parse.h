@@ -15,6 +15,8 @@ clkit_status parse_signed(const char *what, const char *chars, int64_t low, int6
 double read_real(const char *chars, char **end);
 /* A finite real number. */
 clkit_status parse_real(const char *what, const char *chars, double *value);
+/* More than zero seconds, written as 2.5, 2.5s, 300ms, 40us or 2min. */
+clkit_status parse_duration(const char *what, const char *chars, double *seconds);
 /* Up to `max_rank` sizes of at least `low`, joined by x, whose product fits 63 bits: 64x8. */
 clkit_status parse_shape(const char *what, const char *chars, size_t max_rank, uint64_t low,
                          size_t *rank, uint64_t *shape);

@@ -2,7 +2,7 @@
 #include "isolate/worker.h"
 
 #include "core/options.h"
-#include "isolate/duration.h"
+#include "core/parse.h"
 #include "workloads/job.h"
 #include <math.h>
 #include <stdlib.h>

@@ -2,7 +2,7 @@
 #include "measure/sweep.h"
 
 #include "core/device.h"
-#include "isolate/duration.h"
+#include "core/parse.h"
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>

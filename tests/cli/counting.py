@@ -16,7 +16,7 @@ SOLUTIONS = {12: 14200, 15: 2279184, 16: 14772512, 17: 95815104, 18: 666090624}
 PLAIN_BUILD = Path(__file__).resolve().parents[2] / os.environ.get("CLKIT_BUILD", "build")
 # So that a count lasts long enough to be caught, however many cores there are.
 ONE_THREAD = {"POCL_MAX_PTHREAD_COUNT": "1", "POCL_CPU_MAX_CU_COUNT": "1"}
-OFTEN = ("--checkpoint-interval", "0.002")
+OFTEN = ("--checkpoint-interval", "2ms")
 
 
 def checksum(record):

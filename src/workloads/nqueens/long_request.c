@@ -31,7 +31,7 @@ static clkit_status read_interval(const char *chars, long_request *self)
 {
     REQUIRE(self->checkpoint, CLKIT_BAD_INPUT,
             "--checkpoint-interval has no file to save: add --checkpoint FILE");
-    TRY(parse_real("--checkpoint-interval", chars, &self->save_seconds));
+    TRY(parse_duration("--checkpoint-interval", chars, &self->save_seconds));
     REQUIRE(self->save_seconds >= LEAST_SAVE_SECONDS, CLKIT_BAD_INPUT,
             "--checkpoint-interval is %s: give %g seconds or more", chars, LEAST_SAVE_SECONDS);
     return CLKIT_OK;
