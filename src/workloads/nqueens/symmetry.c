@@ -55,6 +55,7 @@ static void impose(pattern *self, cell at, demand wanted)
     if (wanted == QUEEN) {
         pattern_place_queen(self, index_of(self, at.y), index_of(self, at.x));
     } else if (wanted == EMPTY) {
+        // NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): `at` is on the board.
         self->allowed[index_of(self, at.y)] &= ~(1U << index_of(self, at.x));
     }
 }
