@@ -68,3 +68,8 @@ bool quirk_imitates_a_gpu(cl_device_id device)
     clGetDeviceInfo(device, CL_DEVICE_LOCAL_MEM_TYPE, sizeof local_memory, &local_memory, NULL);
     return width == 1 && local_memory == CL_GLOBAL;
 }
+
+bool quirk_is_simulator(const clkit_device *device)
+{
+    return strcmp(device->platform, "Oclgrind") == 0;
+}

@@ -16,6 +16,7 @@ bool quirk_likes_cpu_variants(const clkit_device *device);
 /* Whether the driver, like Mesa's llvmpipe, spends a CPU's SIMD lanes on work-items, and takes a
    kernel's vectors apart. */
 bool quirk_imitates_a_gpu(cl_device_id device);
+bool quirk_is_simulator(const clkit_device *device);
 
 /* clGetPlatformIDs, but it leaves the environment whole for any process that is started later. */
 cl_int quirk_get_platforms(cl_uint room, cl_platform_id *platforms, cl_uint *count);

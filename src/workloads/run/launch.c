@@ -7,6 +7,7 @@
 #include "workloads/run/run.h"
 
 #include "core/cl_error.h"
+#include "core/quirks.h"
 #include "workloads/run/kernel_output.h"
 #include <stdlib.h>
 #include <string.h>
@@ -50,7 +51,7 @@ static bool needs_rehearsal(const run_state *self)
 {
     /* A simulator's times mean nothing, and it would report each finding twice. */
     if (settings_flag(&self->job->settings, "no-warm-up") ||
-        strcmp(self->job->context->device->platform, "Oclgrind") == 0) {
+        quirk_is_simulator(self->job->context->device)) {
         return false;
     }
     bool warm = true;
