@@ -40,4 +40,9 @@ double number_to_real(number value);
 /* Uninitialised, page-aligned memory for free(); NULL if there is none. */
 void *allocate_pages(size_t bytes);
 
+static inline double array_real(const clkit_array *array, size_t index)
+{
+    return number_to_real(array_element(array, index));
+}
+
 #endif

@@ -7,7 +7,7 @@ const char *const EPCC_FILE_NAMES[] = {"colourmap.dat", "velocity.dat", "cfd.plt
 
 static double psi_at(const clkit_array *psi, size_t i, size_t j)
 {
-    return number_to_real(array_element(psi, i * psi->shape[1] + j));
+    return array_real(psi, i * psi->shape[1] + j);
 }
 
 /* A channel is full near its own hue, and falls away along a parabola. */

@@ -118,8 +118,8 @@ static clkit_status compare_fields(const clkit_array *psi, const clkit_array *ex
 {
     size_t width = psi->shape[1];
     for (size_t i = 0; i < psi->shape[0] * width; i++) {
-        double found = number_to_real(array_element(psi, i));
-        double wanted = number_to_real(array_element(expected, i));
+        double found = array_real(psi, i);
+        double wanted = array_real(expected, i);
         REQUIRE(agree(found, wanted, flushed), CLKIT_WRONG_RESULT,
                 "the field holds %.17g at [%zu][%zu], but the serial reference has %.17g", found,
                 i / width, i % width, wanted);

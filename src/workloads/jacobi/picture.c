@@ -58,7 +58,7 @@ static double cell_at(const clkit_array *field, size_t row, size_t column)
     if (row == 0 || row == field->shape[0] - 1) {
         column = (size_t)min_u64(max_u64(column, 1), last - 1);
     }
-    return number_to_real(array_element(field, row * field->shape[1] + column));
+    return array_real(field, row * field->shape[1] + column);
 }
 
 static double mix(double from, double to, double part)

@@ -84,11 +84,6 @@ clkit_status problem_configure(problem *self, const clkit_job *job)
     return read_iterations(self, job);
 }
 
-static double real_at(const clkit_array *array, size_t index)
-{
-    return number_to_real(array_element(array, index));
-}
-
 static clkit_status read_input(input_grid *input, const clkit_job *job)
 {
     input->array = job_bound_array(job, input->path);
@@ -101,10 +96,11 @@ static clkit_status read_input(input_grid *input, const clkit_job *job)
             "%s is %zu-dimensional, but a grid needs rows and columns: save it as a matrix",
             input->path, array->rank);
     for (size_t i = 0; i < array->shape[0] * array->shape[1]; i++) {
-        REQUIRE(isfinite(real_at(array, i)), CLKIT_BAD_INPUT,
+        REQUIRE(isfinite(array_real(array, i)), CLKIT_BAD_INPUT,
                 "%s holds %g in row %zu, column %zu (counting from 1): "
                 "give every cell a finite number",
-                input->path, real_at(array, i), i / array->shape[1] + 1, i % array->shape[1] + 1);
+                input->path, array_real(array, i), i / array->shape[1] + 1,
+                i % array->shape[1] + 1);
     }
     return CLKIT_OK;
 }
@@ -172,7 +168,7 @@ static void copy_centred(clkit_array *field, const clkit_array *from)
     }
     for (size_t i = 0; i < from->shape[0]; i++) {
         for (size_t j = 0; j < from->shape[1]; j++) {
-            set_cell(field, i + rim, j + rim, real_at(from, i * from->shape[1] + j));
+            set_cell(field, i + rim, j + rim, array_real(from, i * from->shape[1] + j));
         }
     }
 }

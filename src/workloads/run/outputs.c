@@ -48,8 +48,7 @@ static double distance(const clkit_array *a, const clkit_array *b)
     careful_sum squares = {0};
     size_t count = clkit_array_count(a);
     for (size_t i = 0; i < count; i++) {
-        double difference =
-            number_to_real(array_element(a, i)) - (b ? number_to_real(array_element(b, i)) : 0);
+        double difference = array_real(a, i) - (b ? array_real(b, i) : 0);
         careful_add(&squares, difference * difference);
     }
     return sqrt(careful_total(squares));

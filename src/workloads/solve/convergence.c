@@ -28,8 +28,8 @@ void convergence_judge(convergence *self, double norm)
     }
 }
 
-/* The rate is taken over two iterations, since Jacobi's residual often falls in alternate ones. */
-/* How many more iterates it takes at the latest rate; infinite if the residual is not falling. */
+/* Infinite if the residual is not falling. The rate is taken over two iterations, since Jacobi's
+   residual often falls in alternate ones. */
 static double iterates_left(const convergence *self)
 {
     if (self->residual >= self->earlier[1] || self->tolerance == 0) {

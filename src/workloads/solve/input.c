@@ -80,14 +80,9 @@ static phrase describe_shape(const source *self)
                        : describe_sizes(2, (size_t[]){self->read.rows, self->read.columns});
 }
 
-static double real_at(const clkit_array *array, size_t index)
-{
-    return number_to_real(array_element(array, index));
-}
-
 static clkit_status read_index(const source *self, size_t at, uint64_t first, uint32_t *index)
 {
-    double given = real_at(self->array, at);
+    double given = array_real(self->array, at);
     REQUIRE(given >= (double)first && given < MATRIX_MARKET_LIMIT && given == floor(given),
             CLKIT_BAD_INPUT,
             "%s, triplet %zu has the %s %.17g, but with --triplets %" PRIu64
@@ -117,7 +112,7 @@ static clkit_status take_as_triplets(source *self, uint64_t first)
         triplet *entry = &read->entries[i];
         TRY(read_index(self, 3 * i, first, &entry->row));
         TRY(read_index(self, 3 * i + 1, first, &entry->column));
-        entry->value = real_at(table, 3 * i + 2);
+        entry->value = array_real(table, 3 * i + 2);
         read->rows = (size_t)max_u64(read->rows, max_u64(entry->row, entry->column) + 1);
     }
     read->columns = read->rows;
@@ -215,7 +210,7 @@ static clkit_status fill_vector(const source *self, size_t rows, double *b)
         b[entry->row + entry->column] += entry->value;
     }
     for (size_t row = 0; row < rows; row++) {
-        b[row] += self->array ? real_at(self->array, row) : 0;
+        b[row] += self->array ? array_real(self->array, row) : 0;
         REQUIRE(isfinite(b[row]), CLKIT_BAD_INPUT,
                 "%s holds %g at position %zu (counting from 1): give every row a finite number",
                 self->name, b[row], row + 1);

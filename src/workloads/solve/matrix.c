@@ -42,7 +42,7 @@ clkit_status matrix_from_array(matrix *self, const clkit_array *square)
     for (size_t row = 0; row < rows; row++) {
         double *to = (double *)self->own_values + row * self->pitch;
         for (size_t column = 0; column < rows; column++) {
-            to[column] = number_to_real(array_element(square, row * rows + column));
+            to[column] = array_real(square, row * rows + column);
         }
     }
     return CLKIT_OK;

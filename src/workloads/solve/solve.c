@@ -168,11 +168,11 @@ static clkit_status compare_solutions(const solver *self, double allowed)
 {
     double largest = 0;
     for (size_t row = 0; row < self->x->shape[0]; row++) {
-        largest = fmax(largest, fabs(number_to_real(array_element(self->expected_x, row))));
+        largest = fmax(largest, fabs(array_real(self->expected_x, row)));
     }
     for (size_t row = 0; row < self->x->shape[0]; row++) {
-        double found = number_to_real(array_element(self->x, row));
-        double wanted = number_to_real(array_element(self->expected_x, row));
+        double found = array_real(self->x, row);
+        double wanted = array_real(self->expected_x, row);
         REQUIRE(fabs(found - wanted) <= allowed * largest, CLKIT_WRONG_RESULT,
                 "x[%zu] is %.17g, but the serial reference has %.17g", row, found, wanted);
     }
