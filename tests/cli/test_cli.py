@@ -26,7 +26,7 @@ def error_of(done):
 @pytest.fixture
 def no_driver(tmp_path):
     (tmp_path / "vendors").mkdir()
-    return {"OCL_ICD_VENDORS": str(tmp_path / "vendors")}
+    return {"OCL_ICD_VENDORS": str(tmp_path / "vendors"), "OCL_ICD_FILENAMES": ""}
 
 
 @pytest.fixture

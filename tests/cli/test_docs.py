@@ -46,7 +46,8 @@ def shell(tmp_path):
 @pytest.fixture
 def without_driver(shell, tmp_path):
     (tmp_path / "vendors").mkdir()
-    return lambda words: shell(f"OCL_ICD_VENDORS=$PWD/vendors clkit {shlex.join(words)}", None)
+    hidden = "env -u OCL_ICD_FILENAMES OCL_ICD_VENDORS=$PWD/vendors"
+    return lambda words: shell(f"{hidden} clkit {shlex.join(words)}", None)
 
 
 @pytest.fixture(scope="module")
