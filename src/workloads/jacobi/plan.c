@@ -20,7 +20,8 @@ enum {
     CPU_WIDEST_TILE = 512,
     CPU_RING_MARGIN = MAX_DEPTH + CPU_LANES,
     CPU_SHORTEST_TILE = 32,
-    CPU_TILES_PER_CORE = 4,
+    CPU_THRIFTY_TILE = 256, /* Rows enough to outweigh the rims that are computed twice. */
+    CPU_MOST_TILES_PER_CORE = 4,
 };
 
 static size_t changing_fields(const plan *self)
@@ -116,6 +117,13 @@ clkit_status plan_simple(plan *self, clkit_job *job)
     return CLKIT_OK;
 }
 
+/* Spare tiles even out the finish, but only a large grid can afford them. */
+static uint64_t cpu_tiles_per_core(const clkit_device *device, uint64_t strip_rows)
+{
+    uint64_t affordable = strip_rows / CPU_THRIFTY_TILE / max_u64(device->compute_units, 1);
+    return min_u64(max_u64(affordable, 1), CPU_MOST_TILES_PER_CORE);
+}
+
 static clkit_status plan_blocked_cpu(plan *self, clkit_job *job, size_t depth)
 {
     const problem *task = self->task;
@@ -133,7 +141,8 @@ static clkit_status plan_blocked_cpu(plan *self, clkit_job *job, size_t depth)
                        {strips * divide_up(task->rows, CPU_SHORTEST_TILE)},
                        WORK_ITEMS_STRIDE,
                        .preferred_local = {1},
-                       .groups_per_compute_unit = CPU_TILES_PER_CORE};
+                       .groups_per_compute_unit =
+                           cpu_tiles_per_core(job->context->device, strips * task->rows)};
     TRY(build(self, job, "blocked_cpu", defines, &work));
     cut_tiles(self, geometry_items(&self->sizes), CPU_SHORTEST_TILE, TALLEST_TILE);
     self->workers = (size_t)self->tiles_per_launch;
