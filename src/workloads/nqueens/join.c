@@ -15,6 +15,7 @@ enum {
     /* For the padding between buckets, and for the last tile's reach past the end. */
     SPARE_WORDS = 8 * 128 + 128,
     CPU_GROUPS_PER_UNIT = 4,
+    FIRST_TASKS_PER_SLOT = 2,
     /* These follow lay_out in join_cpu.cl. */
     CPU_TILE_BYTES = (256 + 32) * 64,
     CPU_COUNTER_BYTES = 4096,
@@ -156,6 +157,14 @@ static clkit_status warm_up(clkit_context *context, join *self)
     return kernel_warm_up(self->kernel, &self->sizes);
 }
 
+/* The first launch must be short before any pace is known. A task's time follows the length of its
+   lists, and a CPU would spend longer waking its threads than on a few short ones. */
+static uint64_t first_launch_tasks(const clkit_job *job, const join *self)
+{
+    uint64_t brevity = ROOMY[MAX_HALF_ROWS].max_entries / ROOMY[self->scheme.rows].max_entries;
+    return (uint64_t)FIRST_TASKS_PER_SLOT * self->slots * (job->cpu_variant ? brevity : 1);
+}
+
 clkit_status join_plan(clkit_job *job, unsigned n, join **self)
 {
     if (!*self) {
@@ -165,7 +174,8 @@ clkit_status join_plan(clkit_job *job, unsigned n, join **self)
     bool wide = is_wide(&(*self)->scheme, n);
     TRY(job->cpu_variant ? choose_cpu_sizes(job, *self) : choose_gpu_sizes(job, *self, wide));
     share_out_memory(job, *self, wide);
-    (*self)->launch_tasks = 0;
+    (*self)->most_tasks = UINT32_MAX / 2;
+    (*self)->launch_tasks = min_u64(first_launch_tasks(job, *self), (*self)->most_tasks);
     (*self)->tasks_split = 0;
     return warm_up(job->context, *self);
 }

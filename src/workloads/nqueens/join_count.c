@@ -5,7 +5,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { BATCH_UNITS = 4096, FIRST_TASKS_PER_SLOT = 2, MOST_GROWTH = 16 };
+enum { BATCH_UNITS = 4096, MOST_GROWTH = 16 };
 static const double LAUNCH_SECONDS = 0.1;
 
 typedef struct batch {
@@ -119,10 +119,6 @@ static clkit_status count_batch(clkit_job *job, join *self, const batch *work, u
 
 static clkit_status reserve_memory(clkit_context *context, join *self)
 {
-    if (self->launch_tasks == 0) {
-        self->launch_tasks = (uint64_t)FIRST_TASKS_PER_SLOT * self->slots;
-        self->most_tasks = UINT32_MAX / 2;
-    }
     TRY(buffer_reserve(context, self->slots * sizeof(cl_ulong), &self->totals));
     return buffer_reserve(context, self->slots * self->space.bytes, &self->scratch);
 }
