@@ -16,6 +16,7 @@ enum {
     INTEGER_LANES_PER_GROUP = 128,
     LANES_PER_UNIT = 2048,
     TILES_PER_UNIT = 16,
+    SMALL_JOB_GROUPS_PER_UNIT = 4,
     ANY_GROUPS_PER_UNIT = 1 << 13, /* A task each: the device balances them better than a loop. */
     MOST_TURNS = 1 << 15           /* Of a work-item's loops; one driver cuts them off at 2^16. */
 };
@@ -131,6 +132,13 @@ uint64_t slab_count(const slab_kernel *self, const flat_matrix *matrix)
     return divide_up(row_count(matrix), slab_rows(self, matrix));
 }
 
+/* Measured: a CPU sums a matrix of few, low tiles sooner if each group takes several. */
+static uint64_t main_groups_per_unit(const slab_kernel *self, uint64_t tasks)
+{
+    bool small = self->style == STYLE_TILES && tasks <= tasks_to_fill_device(self);
+    return small ? SMALL_JOB_GROUPS_PER_UNIT : ANY_GROUPS_PER_UNIT;
+}
+
 static work_shape shape_of_work(const slab_kernel *self, uint64_t tasks)
 {
     const uint64_t group_sizes[] = {[STYLE_LANES] = self->sums_floats ? FLOAT_LANES_PER_GROUP
@@ -141,7 +149,8 @@ static work_shape shape_of_work(const slab_kernel *self, uint64_t tasks)
                         .items = {max_u64(tasks, 1)},
                         .division = group_takes_task(self) ? WORK_GROUPS_STRIDE : WORK_ITEMS_STRIDE,
                         .preferred_local = {group_sizes[self->style]},
-                        .groups_per_compute_unit = self->is_main ? ANY_GROUPS_PER_UNIT : 0};
+                        .groups_per_compute_unit =
+                            self->is_main ? main_groups_per_unit(self, tasks) : 0};
 }
 
 static clkit_status set_arguments(const slab_kernel *self, const flat_matrix *matrix,
