@@ -1,7 +1,8 @@
 #!/usr/bin/env python3
 """Compares the automatic G and L with the best of a sweep, and with the driver's own L.
 
-Each workload runs at a small, a medium and a large size, with no saved tuning.
+Each workload runs at a small, a medium and a large size, with no saved tuning. The fastest of
+many short series is partly the luckiest, so the pick and the winner then meet in a rematch.
 """
 
 import json
@@ -56,6 +57,17 @@ def time_driver_choice(clkit: Clkit, words: list[str], runs: list[Run], wanted: 
     return alone
 
 
+def rematch(clkit: Clkit, words: list[str], picked: Run, best: Run) -> float:
+    """The pick's time over the winner's, in a sweep of little else."""
+    if picked is best:
+        return 1
+    local = ",".join({extent(run["local"]) for run in (picked, best)})
+    groups = ",".join({str(run["groups"]) for run in (picked, best)})
+    runs = clkit.run("sweep", *words, "-L", local, "--groups", groups)["runs"]
+    seconds = {sizes_of(run): run.get("seconds") for run in runs}
+    return float(seconds[sizes_of(picked)] / seconds[sizes_of(best)])
+
+
 def compare(clkit: Clkit, driver: Driver, words: list[str], report: Run) -> list[object]:
     runs = [run for run in report["runs"] if run["status"] == "ok"]
     best = min(runs, key=lambda run: run["seconds"])
@@ -67,6 +79,7 @@ def compare(clkit: Clkit, driver: Driver, words: list[str], report: Run) -> list
         f"{1e3 * picked['seconds']:.3g}",
         f"{sizes_of(best)} of {len(runs)}",
         f"{picked['seconds'] / best['seconds']:.2f}",
+        f"{rematch(clkit, words, picked, best):.2f}",
         extent(wanted["local"]),
         f"{drivers['seconds'] / best['seconds']:.2f}" if drivers else "refused",
     ]
@@ -95,7 +108,7 @@ def main() -> None:
                     runs = [{**run, "result": None} for run in report["runs"]]
                     print(json.dumps({**report, "best": None, "runs": runs}), file=kept)
             rows.append([f"{workload} {problem}", *compare(clkit, driver, words, report)])
-    header = ["problem", "picked G, L", "ms", "best G, L", "picked / best"]
+    header = ["problem", "picked G, L", "ms", "best G, L", "picked / best", "in a rematch"]
     print_table([*header, "driver's L", "driver's / best"], rows)
 
 
