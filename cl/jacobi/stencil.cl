@@ -4,8 +4,8 @@
  * `columns`. Each row is padded, so that its interior starts aligned and loads may overshoot.
  *
  * EQUATION is LAPLACE (psi alone), POISSON (zeta is a fixed source) or FLOW (zeta, the vorticity,
- * changes too). With TRACK, a kernel also adds up the squared change of each iteration. With
- * LANES, a `cell` is that many neighbours of one row, worked on at once. */
+ * changes too). With TRACK, a kernel also adds up psi's squared change in each iteration.
+ * With LANES, a `cell` is that many neighbours of one row, worked on at once. */
 
 #include "sums/real.cl"
 
@@ -130,14 +130,13 @@ INLINE cell relax_by_walls(cell here, neighbours by, walls at, real drift)
     return relax(here, by, drift);
 }
 
-/* Tallies only tell the host which iteration to measure exactly, so they may round as they like. */
+/* Tallies only tell the host which iteration to measure exactly, so they may round as they like.
+   A lower bound will do, and once a flow is under way zeta changes far less than psi. */
 INLINE value add_squared_change(value sum, cell before, cell after)
 {
 #pragma OPENCL FP_CONTRACT ON
     value psi = after.psi - before.psi;
-    value zeta = after.zeta - before.zeta;
-    sum = psi * psi + sum;
-    return EQUATION == FLOW ? zeta * zeta + sum : sum;
+    return psi * psi + sum;
 }
 
 INLINE void add_tally(global real *tallies, launch job, int step, size_t worker, real sum)

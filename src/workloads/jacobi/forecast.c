@@ -32,3 +32,13 @@ uint64_t forecast_safe_iterations(trend seen, double tolerance, uint64_t most)
     }
     return safe;
 }
+
+uint64_t forecast_likely_iterations(trend seen, double tolerance, uint64_t most)
+{
+    if (seen.span == 0 || !(seen.latest > tolerance)) {
+        return 0;
+    }
+    double fall = log(seen.earlier / seen.latest) / (double)seen.span;
+    double drop = log(seen.latest / tolerance);
+    return drop < fall * (double)most ? (uint64_t)(drop / fall) : most;
+}

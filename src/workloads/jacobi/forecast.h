@@ -1,8 +1,8 @@
-/* Proves, for the linear equations, that the error will stay above the tolerance for a while, so
-   that those iterations need not be watched. Pure.
+/* Forecasts how long the error will stay above the tolerance. Pure.
 
-   There each change is the one before times a symmetric matrix, so the logarithm of its norm is
-   convex: the error never falls faster than it just did, apart from what rounding adds. */
+   For the linear equations that is a proof, so those iterations need not be watched. There each
+   change is the one before times a symmetric matrix, so the logarithm of its norm is convex: the
+   error never falls faster than it just did, apart from what rounding adds. */
 #ifndef WORKLOADS_JACOBI_FORECAST_H
 #define WORKLOADS_JACOBI_FORECAST_H
 
@@ -19,5 +19,8 @@ typedef struct trend {
 
 /* How many of the next `most` iterations are sure to have an error of at least `tolerance`. */
 uint64_t forecast_safe_iterations(trend seen, double tolerance, uint64_t most);
+
+/* How many of them it would take to get there if the trend held. For the flow it need not. */
+uint64_t forecast_likely_iterations(trend seen, double tolerance, uint64_t most);
 
 #endif

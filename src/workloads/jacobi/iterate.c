@@ -131,12 +131,26 @@ static uint64_t leap_length(const iteration *self)
 }
 
 /* Short while leaps do the work; otherwise longer and longer, to wait for the device less often. */
+static uint64_t linear_scout_length(const iteration *self, uint64_t leapt)
+{
+    uint64_t longest = max_u64(USUAL_SCOUT, self->steps->done / OVERSHOOT_SHARE);
+    return leapt >= self->scout_length ? SHORTEST_SCOUT : min_u64(2 * self->scout_length, longest);
+}
+
+/* The scout that finds the end is thrown away, so each aims to stop a quarter short of it. */
+static uint64_t flow_scout_length(const iteration *self)
+{
+    uint64_t longest = max_u64(USUAL_SCOUT, self->steps->done / 2);
+    uint64_t likely = forecast_likely_iterations(self->seen, self->threshold, 2 * longest);
+    return max_u64(min_u64(likely - likely / 4, longest), SHORTEST_SCOUT);
+}
+
 static size_t next_scout_length(iteration *self, uint64_t leapt)
 {
     const stepper *steps = self->steps;
-    uint64_t longest = max_u64(USUAL_SCOUT, steps->done / OVERSHOOT_SHARE);
-    uint64_t length = leapt >= self->scout_length ? SHORTEST_SCOUT : 2 * self->scout_length;
-    length = round_up(min_u64(length, longest), steps->plan.depth);
+    uint64_t length = self->task->equation == EQUATION_FLOW ? flow_scout_length(self)
+                                                            : linear_scout_length(self, leapt);
+    length = round_up(length, steps->plan.depth);
     self->scout_length = (size_t)min_u64(length, stepper_tracking_capacity(steps));
     return (size_t)min_u64(self->scout_length, remaining(self) - 1);
 }

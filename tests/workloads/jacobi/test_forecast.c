@@ -43,9 +43,21 @@ START_TEST(nothing_is_promised_without_a_trend)
 }
 END_TEST
 
+START_TEST(the_likely_crossing_follows_the_trend)
+{
+    const trend halving = {.earlier = 1, .latest = 0.5, .span = 10};
+    ck_assert_uint_eq(forecast_likely_iterations(halving, 0.06, 100), 30);
+    ck_assert_uint_eq(forecast_likely_iterations(halving, 0.06, 20), 20);
+    ck_assert_uint_eq(forecast_likely_iterations(halving, 0.6, 100), 0);
+    const trend rising = {.earlier = 1, .latest = 2, .span = 10};
+    ck_assert_uint_eq(forecast_likely_iterations(rising, 0.06, 100), 100);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, leaps_close_in_on_the_crossing_and_never_pass_it);
     tcase_add_test(tests, nothing_is_promised_where_rounding_could_hide_the_crossing);
     tcase_add_test(tests, nothing_is_promised_without_a_trend);
+    tcase_add_test(tests, the_likely_crossing_follows_the_trend);
 }

@@ -194,6 +194,17 @@ START_TEST(a_tolerance_catches_an_error_that_dips_for_one_iteration)
 }
 END_TEST
 
+/* The kernel watches psi alone, and early in this flow zeta's change is most of the error. */
+START_TEST(a_tolerance_waits_for_the_vorticity_too)
+{
+    clkit_context *context = new_test_context();
+    clkit_job *job = new_finished_job(context, "jacobi 1 100 3.7 --tolerance=0.1 --verify");
+    ck_assert_int_gt(integer_of(job, "iterations"), 20);
+    clkit_job_free(job);
+    clkit_context_free(context);
+}
+END_TEST
+
 START_TEST(continuing_from_a_field_gives_the_bits_of_one_run)
 {
     clkit_context *context = new_test_context();
@@ -278,6 +289,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_tolerance_stops_where_the_reference_does);
     tcase_add_test(tests, a_tolerance_is_exact_to_the_last_bit);
     tcase_add_test(tests, a_tolerance_catches_an_error_that_dips_for_one_iteration);
+    tcase_add_test(tests, a_tolerance_waits_for_the_vorticity_too);
     tcase_add_test(tests, continuing_from_a_field_gives_the_bits_of_one_run);
     tcase_add_test(tests, a_device_without_double_runs_in_float_and_says_so);
     tcase_add_test(tests, a_refusal_names_the_largest_scale_that_fits);
