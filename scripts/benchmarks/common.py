@@ -86,10 +86,18 @@ class Clkit:
 
     def time(self, *words: object) -> Timing:
         """Runs a command `repeats` times, each in a new process."""
-        reports = [self.run(*words) for _ in range(self.repeats)]
-        seconds = [report["seconds"]["compute"] for report in reports]
-        median = statistics.median(seconds)
-        return Timing(median, (max(seconds) - min(seconds)) / median, reports[-1])
+        return self.time_in_turn(words)[0]
+
+    def time_in_turn(self, *commands: Sequence[object]) -> list[Timing]:
+        """Alternates between commands, so that a machine's drift touches them all alike."""
+        rounds = [[self.run(*words) for words in commands] for _ in range(self.repeats)]
+        return [timing_of(reports) for reports in zip(*rounds, strict=True)]
+
+
+def timing_of(reports: Sequence[dict[str, Any]]) -> Timing:
+    seconds = [report["seconds"]["compute"] for report in reports]
+    median = statistics.median(seconds)
+    return Timing(median, (max(seconds) - min(seconds)) / median, reports[-1])
 
 
 def device_of(report: dict[str, Any]) -> Device:

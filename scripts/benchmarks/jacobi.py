@@ -157,18 +157,19 @@ def choose_peers(on_gpu: bool, epcc: Path | None) -> dict[str, Peer]:
     return peers
 
 
-def time_to_tolerance(clkit: Clkit, case: Case, error: float) -> Timing:
-    """The same run, but stopped by a tolerance just above its last error."""
+def time_blocked(clkit: Clkit, case: Case) -> list[Timing]:
+    """The run, and the same run stopped by a tolerance just above its last error."""
+    fixed = ("jacobi", *case.words, "--method", "blocked")
+    tolerance = clkit.run(*fixed)["result"]["error"] * (1 + 1e-9)
     longer = Case(case.scale, 10 * case.iterations, case.reynolds)
-    return clkit.time("jacobi", *longer.words, "--tolerance", repr(error * (1 + 1e-9)))
+    return clkit.time_in_turn(fixed, ("jacobi", *longer.words, "--tolerance", repr(tolerance)))
 
 
 def measure(clkit: Clkit, case: Case, peers: dict[str, Peer]) -> list[list[object]]:
     """A row for each program that can do this case."""
-    blocked = clkit.time("jacobi", *case.words, "--method", "blocked")
+    blocked, stopped = time_blocked(clkit, case)
     error = blocked.report["result"]["error"]
     simple = clkit.time("jacobi", *case.words, "--method", "simple")
-    stopped = time_to_tolerance(clkit, case, error)
     results = {
         name: Result(timing.seconds, timing.report["result"]["error"])
         for name, timing in (("blocked", blocked), ("simple", simple))
