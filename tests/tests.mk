@@ -18,7 +18,7 @@ SLOW_PYTEST = tests/cli/test_docs.py
 RUN_TESTS = CLKIT_BUILD=$(BUILD) CLKIT_SANITIZED_BUILD=$(SANITIZED) PYTHON=$(PYTHON) \
             scripts/run-tests
 
-.PHONY: test test-slow test-drivers test-install test-programs sanitized-programs
+.PHONY: test test-slow test-device test-drivers test-install test-programs sanitized-programs
 test: all $(PROBE) sanitized-programs
 	PYTEST_ADDOPTS='$(SLOW_PYTEST:%=--ignore=%)' $(RUN_TESTS) \
 	    $(patsubst %.c,$(SANITIZED)/%,$(filter-out $(SLOW_SOURCES),$(TEST_SOURCES)))
@@ -28,6 +28,9 @@ test-slow: all sanitized-programs
 
 sanitized-programs:
 	$(MAKE) BUILD=$(SANITIZED) CFLAGS='$(SANITIZED_CFLAGS)' test-programs
+
+test-device: all $(TEST_PROGRAMS)
+	CLKIT_BUILD=$(BUILD) PYTHON=$(PYTHON) scripts/test-device '$(DEVICE)'
 
 test-drivers: all $(SHIM)
 	CLKIT=$(BUILD)/clkit CLKIT_BUILD=$(BUILD) \

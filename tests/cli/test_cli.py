@@ -1,7 +1,6 @@
 """What every command shares: help, errors, exit statuses, devices, sizes and Ctrl-C."""
 
 import json
-import os
 import re
 import shutil
 import signal
@@ -9,6 +8,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
+from marks import on_oclgrind, on_pocl
 
 KERNELS = Path(__file__).resolve().parents[2] / "cl"
 SMALL_JOB = ("colsum", "--shape", "5x5")
@@ -27,14 +27,6 @@ def error_of(done):
 def no_driver(tmp_path):
     (tmp_path / "vendors").mkdir()
     return {"OCL_ICD_VENDORS": str(tmp_path / "vendors"), "OCL_ICD_FILENAMES": ""}
-
-
-@pytest.fixture
-def pocl(no_driver):
-    """PoCL and nothing else, whatever this machine has."""
-    icd = os.environ.get("POCL_ICD", "/etc/OpenCL/vendors/pocl.icd")
-    shutil.copy(icd, no_driver["OCL_ICD_VENDORS"])
-    return {**no_driver, "CLKIT_DEVICE": ""}
 
 
 def test_every_command_has_help(clkit, no_driver):
@@ -98,11 +90,12 @@ def test_no_driver_says_what_to_install(clkit, no_driver, words):
     assert "no OpenCL driver" in clkit.json(*words, status=3, env=no_driver)["error"]
 
 
-def test_a_platform_without_devices_hides_no_other(clkit, pocl):
-    empty = {**pocl, "POCL_DEVICES": "none"}
+@on_oclgrind
+def test_a_platform_without_devices_hides_no_other(clkit, pocl_vendors):
+    empty = {"POCL_DEVICES": "none"}
     assert "no OpenCL driver" in error_of(clkit("devices", status=3, env=empty))
     simulator = Path(shutil.which("oclgrind")).parents[1] / "lib/oclgrind/liboclgrind-rt-icd.so"
-    Path(pocl["OCL_ICD_VENDORS"], "simulator.icd").write_text(f"{simulator}\n")
+    (pocl_vendors / "simulator.icd").write_text(f"{simulator}\n")
     devices = clkit.json("devices", env=empty)["devices"]
     assert [device["name"] for device in devices] == ["Oclgrind Simulator"]
 
@@ -127,16 +120,18 @@ def test_json_has_the_keys_that_scripts_rely_on(clkit):
     assert sum(parts) <= seconds["total"] + 1e-9
 
 
-def test_the_cpu_notice_comes_only_without_a_choice(clkit, pocl):
-    fallen_back = clkit(*SMALL_JOB, env=pocl)
+@on_pocl
+def test_the_cpu_notice_comes_only_without_a_choice(clkit):
+    fallen_back = clkit(*SMALL_JOB)
     assert fallen_back.stdout == SMALL_ANSWER
     assert "notice: no GPU" in fallen_back.stderr
-    assert "notice" not in clkit(*SMALL_JOB, "--device", "cpu", env=pocl).stderr
-    assert "no device matches" in error_of(clkit(*SMALL_JOB, "-d", "gpu", status=3, env=pocl))
+    assert "notice" not in clkit(*SMALL_JOB, "--device", "cpu").stderr
+    assert "no device matches" in error_of(clkit(*SMALL_JOB, "-d", "gpu", status=3))
 
 
-def test_the_option_overrides_the_variable(clkit, pocl):
-    two = {**pocl, "POCL_DEVICES": "pthread basic", "CLKIT_DEVICE": "2"}
+@on_pocl
+def test_the_option_overrides_the_variable(clkit):
+    two = {"POCL_DEVICES": "pthread basic", "CLKIT_DEVICE": "2"}
     devices = clkit.json("devices", env=two)["devices"]
     assert [device["index"] for device in devices] == [0, 1]
     assert {"type", "compute_units", "max_work_group_size", "fp64"} <= devices[0].keys()
@@ -145,8 +140,9 @@ def test_the_option_overrides_the_variable(clkit, pocl):
     assert clkit.json(*SMALL_JOB, "-d", "1", env=two)["device"]["name"] == devices[1]["name"]
 
 
-def test_an_l_over_the_limit_names_the_limit(clkit, pocl):
-    small = {**pocl, "POCL_MAX_WORK_GROUP_SIZE": "12"}
+@on_pocl
+def test_an_l_over_the_limit_names_the_limit(clkit):
+    small = {"POCL_MAX_WORK_GROUP_SIZE": "12"}
     message = error_of(clkit(*SMALL_JOB, "-L", 13, status=2, env=small))
     assert "L=13 is over 12" in message
     assert "CL_DEVICE_MAX_WORK_GROUP_SIZE" in message

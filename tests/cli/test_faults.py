@@ -10,6 +10,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
+from marks import on_pocl
 
 ROOT = Path(__file__).resolve().parents[2]
 TWICE = "kernel void twice(global int *v) { v[get_global_id(0)] *= 2; }"
@@ -104,6 +105,7 @@ def test_a_file_size_limit_leaves_the_old_file(clkit, words):
     assert_untouched(clkit.folder)
 
 
+@on_pocl
 def test_no_room_for_the_drivers_cache_is_not_blamed_on_the_kernel(clkit):
     done = in_shell(clkit, 'ulimit -f 0; "$@"', "random", 64, "-o", "old.csv", status=1)
     assert "POCL_CACHE_DIR" in error_of(done)

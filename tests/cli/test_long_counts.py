@@ -8,12 +8,14 @@ from pathlib import Path
 
 import pytest
 from counting import OFTEN, PLAIN_BUILD, SOLUTIONS, read, rewrite, running, units_done
+from marks import on_pocl
 
 PLAIN = PLAIN_BUILD / "clkit"
 VERSION_1 = Path(__file__).with_name("version-1.ckpt")
 TWO_DEVICES = {"POCL_DEVICES": "pthread pthread"}
 
 
+@on_pocl
 def test_fifty_kills_lose_and_repeat_nothing(tmp_path):
     """A count that was wrong after any kill would still be wrong at its end."""
     moments = random.Random(8)
@@ -34,6 +36,7 @@ def test_fifty_kills_lose_and_repeat_nothing(tmp_path):
             kills += 1
 
 
+@on_pocl
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
 def test_a_signal_saves_and_a_running_count_keeps_its_file(clkit, stop):
     path = clkit.folder / "count é"
@@ -49,6 +52,7 @@ def test_a_signal_saves_and_a_running_count_keeps_its_file(clkit, stop):
     assert [each.name for each in clkit.folder.iterdir()] == [path.name]
 
 
+@on_pocl
 def test_version_1_resumes_on_other_sizes_and_devices(clkit):
     path = clkit.folder / "old"
     shutil.copy(VERSION_1, path)
@@ -121,6 +125,7 @@ def test_shards_merge_and_each_fault_is_named(clkit):
     assert "shard 1/3 (1.ckpt) is unfinished" in refusal(*names)
 
 
+@on_pocl
 def test_two_devices_share_a_count(clkit):
     result = clkit.json("nqueens", 17, "--device", "1,0", env=TWO_DEVICES)["result"]
     assert result["solutions"] == SOLUTIONS[17]
@@ -134,6 +139,7 @@ def test_a_board_with_no_units(clkit):
     assert clkit.json("nqueens", 3, "--estimate")["result"]["predicted_seconds"] == 0
 
 
+@on_pocl
 def test_an_estimate_extrapolates_its_sample(clkit):
     report = clkit.json("nqueens", 19, "--estimate", "--shard", "0/2")
     result = report["result"]

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 from counting import OFTEN, ONE_THREAD, PLAIN_BUILD, SOLUTIONS, read, running, units_done
+from marks import on_pocl
 
 PROGRAM = PLAIN_BUILD / "clkit-mpi"
 LOCAL = {
@@ -56,6 +57,7 @@ def test_one_rank():
     assert run(*mpirun(1), "nqueens", 12, "--unique", "--verify").stdout == "1787\n"
 
 
+@on_pocl
 def test_a_killed_job_resumes_with_more_ranks(tmp_path):
     path = tmp_path / "count"
     words = [*mpirun(2), "nqueens", 18, *OFTEN]
@@ -70,6 +72,7 @@ def test_a_killed_job_resumes_with_more_ranks(tmp_path):
     assert (len(result["units_counted"]), sum(result["units_counted"])) == (3, left)
 
 
+@on_pocl
 def test_a_rank_without_its_device_is_left_behind():
     words = ("nqueens", 17, "--device")
     done = run(*mpirun(2), *words, 0, ":", "-n", 1, PROGRAM, *words, 99, env=ONE_THREAD)

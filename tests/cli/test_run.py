@@ -1,4 +1,4 @@
-"""`clkit run`. The manual's examples and the labs are in test_run_docs.py."""
+"""`clkit run`. The manual's examples and the labs are in test_docs.py."""
 
 import json
 import os
@@ -8,6 +8,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from marks import on_oclgrind
 
 COPY = "--kernel copy from=range:1:4 to=zeros:4"
 KEEP = "--kernel keep -G 1"
@@ -156,6 +157,7 @@ def test_a_write_outside_a_buffer_names_it(run, words, message):
     assert message in run(words, status=1).stderr
 
 
+@on_oclgrind
 def test_guard_zones_hide_no_read_from_the_sanitizer(run):
     words = "--kernel copy from=zeros:3 to=zeros:4 -G 4 --sanitize"
     assert "Invalid read" in run(words, status=1).stderr
@@ -258,6 +260,7 @@ def test_a_device_without_double_says_so(clkit):
     assert "has no double precision" in done.stderr
 
 
+@on_oclgrind
 @pytest.mark.parametrize("local", [1, 12])
 @pytest.mark.parametrize(
     ("words", "total"),

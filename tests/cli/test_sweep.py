@@ -10,6 +10,7 @@ from pathlib import Path
 
 import pytest
 from faulty import is_spinning, leftovers, wait_until
+from marks import on_pocl
 
 KERNELS = Path(__file__).with_name("swept.cl")
 VALUES = ("values=range:1:64", "n=64", "total=zeros:1")
@@ -47,6 +48,7 @@ def test_a_built_in_is_verified_and_measured_against_its_reference(clkit):
     assert report["best"]["seconds"] == fastest and report["best"]["tied"]
 
 
+@on_pocl
 def test_the_default_grid_follows_the_device_and_the_users_g(clkit):
     tiny = {"POCL_MAX_WORK_GROUP_SIZE": "4"}
     runs = clkit.json(*RANDOM, "--budget", 30, env=tiny)["runs"]
@@ -59,6 +61,7 @@ def test_the_default_grid_follows_the_device_and_the_users_g(clkit):
     assert sum(run["auto"] for run in runs) == 1
 
 
+@on_pocl
 @pytest.mark.parametrize(
     ("fault", "status", "words"),
     [(1, "wrong", "2080 was expected"), (2, "timeout", "timed out"), (3, "crashed", "crashed")],
@@ -88,6 +91,7 @@ def test_the_racy_lab_is_caught(clkit):
     assert {run["kernel"] for run in report["runs"] if run["status"] != "ok"} == {"count_racy"}
 
 
+@on_pocl
 def test_ctrl_c_writes_what_is_finished(clkit):
     words = (*FAULTY, "fault=2", "--timeout", 100, "-o", "r.json")
     command = [clkit.program, *map(str, words)]
@@ -152,13 +156,18 @@ def test_a_mistyped_kernel_among_others_is_pointed_out(clkit):
     assert "No configuration of typo could run." in report["problems"][0]["notes"]
 
 
-def test_baselines_and_devices_can_be_named(clkit):
+def test_baselines_can_be_named(clkit):
     words = (*RANDOM, "-G", 8, "-L", 4)
     report = clkit.json(*words, "--baseline", "11.5s")
     assert report["best"]["speedup"] == pytest.approx(11.5 / report["best"]["seconds"])
     assert by_local(clkit.json(*words, "--baseline", "8,4"))[4]["speedup"] == 1
     assert clkit.json(*words, "--baseline", "2,2")["baseline"]["global"] == [2]
     assert clkit.json(*words, "--baseline", "cpu")["baseline"]["kind"] == "cpu"
+
+
+@on_pocl
+def test_devices_are_swept_like_sizes(clkit):
+    words = (*RANDOM, "-G", 8, "-L", 4)
     two = {"POCL_DEVICES": "pthread basic"}
     runs = clkit.json(*words, "--device", "0,1", env=two)["runs"]
     assert [run["device"]["index"] for run in runs] == [0, 1]

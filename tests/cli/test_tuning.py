@@ -6,6 +6,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
+from marks import on_pocl
 
 JOB = ("random", "2^12", "--method", "simple")
 SWEEP = ("sweep", *JOB, "-L", "2,4", "--groups", "1,3", "--budget", 0.3, "--save-tuning")
@@ -32,6 +33,12 @@ def test_a_later_run_uses_the_winner_and_says_so(clkit, tuning_store):
     for other in (("--no-tuning",), ("-L", 4), ("--type", "float64")):
         assert "tuned" not in clkit.json(*JOB, *other)
     assert "tuned" not in clkit.json("random", 4097, "--method", "simple")
+
+
+@on_pocl
+def test_a_device_with_other_limits_does_not_use_it(clkit):
+    clkit(*SWEEP)
+    assert clkit.json(*JOB)["tuned"]
     assert "tuned" not in clkit.json(*JOB, env={"POCL_MAX_WORK_GROUP_SIZE": "4"})
 
 

@@ -6,6 +6,7 @@ import subprocess
 
 import pytest
 from faulty import CRASH, HANG, RANDOM, leftovers, spoil, wait_until, workers_in
+from marks import on_oclgrind, on_pocl
 
 # The simulator is preloaded, ahead of the address sanitizer of a test build.
 SIMULATED = {"ASAN_OPTIONS": "verify_asan_link_order=0:detect_leaks=0"}
@@ -24,6 +25,7 @@ def test_a_worker_gives_the_same_output_and_json(clkit):
     assert here.stderr.split("compute  ")[0] == there.stderr.split("compute  ")[0]
 
 
+@on_pocl
 @pytest.mark.parametrize(
     ("fault", "limit", "words"), [(HANG, "0.5", "timed out after 0.5 s"), (CRASH, "60", "crashed")]
 )
@@ -37,6 +39,7 @@ def test_a_fault_is_reported_and_leaves_nothing(clkit, fault, limit, words):
     assert leftovers(clkit.folder) == []
 
 
+@on_pocl
 @pytest.mark.parametrize(("sent", "status"), [(signal.SIGINT, 130), (signal.SIGKILL, -9)])
 def test_a_hung_worker_goes_with_its_caller(clkit, sent, status):
     spoil(clkit.folder, HANG)
@@ -50,6 +53,7 @@ def test_a_hung_worker_goes_with_its_caller(clkit, sent, status):
     assert not (clkit.folder / "out.csv").exists()
 
 
+@on_oclgrind
 def test_the_sanitizer_names_the_line_once_and_keeps_the_file_back(clkit):
     line = spoil(clkit.folder, "out[0] = get_global_id(0);")
     said = clkit(*RANDOM, "--sanitize", "-o", "out.csv", status=1, env=SIMULATED).stderr
@@ -59,6 +63,7 @@ def test_the_sanitizer_names_the_line_once_and_keeps_the_file_back(clkit):
     assert not (clkit.folder / "out.csv").exists()
 
 
+@on_oclgrind
 def test_the_sanitizer_spells_an_absolute_path_in_full(clkit):
     line = spoil(clkit.folder, "out[-1] = 0;")
     kernels = clkit.folder / RANDOM[-1]
@@ -68,6 +73,7 @@ def test_the_sanitizer_spells_an_absolute_path_in_full(clkit):
     assert f"\n{kernels}/random/simple.cl:{line}: Invalid write" in said
 
 
+@on_oclgrind
 def test_the_sanitizer_passes_a_sound_kernel(clkit):
     done = clkit("random", 64, "--sanitize", env={**SIMULATED, "CLKIT_DEVICE": "gpu"})
     assert "Oclgrind" in done.stderr
