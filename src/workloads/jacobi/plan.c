@@ -1,6 +1,7 @@
 #include "workloads/jacobi/plan.h"
 
 #include "core/arithmetic.h"
+#include "core/quirks.h"
 #include "workloads/jacobi/device_fields.h"
 #include <inttypes.h>
 #include <stdio.h>
@@ -120,6 +121,9 @@ clkit_status plan_simple(plan *self, clkit_job *job)
 /* Spare tiles even out the finish, but only a large grid can afford them. */
 static uint64_t cpu_tiles_per_core(const clkit_device *device, uint64_t strip_rows)
 {
+    if (quirk_loop_limit(device) != UINT64_MAX) {
+        return CPU_MOST_TILES_PER_CORE; /* A tall tile would run into the limit. */
+    }
     uint64_t affordable = strip_rows / CPU_THRIFTY_TILE / max_u64(device->compute_units, 1);
     return min_u64(max_u64(affordable, 1), CPU_MOST_TILES_PER_CORE);
 }
