@@ -14,7 +14,7 @@ TARGETS = {
     "SPIR": "-target spir64 -emit-llvm -S",
 }
 FOLDERS = sorted(path.name for path in (ROOT / "cl").iterdir() if path.name != "clkit")
-COMMANDS = {"bench": "bench --ceilings --bytes 2^20"}
+COMMANDS = {"bench": "bench --ceilings --bytes 2^20", "sums": "check solve --quick"}
 
 
 def compiled(path, target, options):
