@@ -15,7 +15,7 @@ enum {
     BLOW_UP_CHECK_INTERVAL = 1024,
     SHORTEST_SCOUT = 8,
     USUAL_SCOUT = 32,
-    OVERSHOOT_SHARE = 16, /* A longer scout is at most this part of the run so far. */
+    OVERSHOOT_SHARE = 16, /* A longer linear scout is at most this part of the run so far. */
     /* Two orders of summing differ by less than this: neither adds 2^15 terms in a row. */
     DOUBT_IN_EPSILONS = 1 << 14,
 };
