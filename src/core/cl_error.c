@@ -67,3 +67,13 @@ clkit_status cl_check(cl_int code, const char *action)
     return FAIL(CLKIT_FAILED, "could not %s (the driver's own code %d, often a kernel's fault): %s",
                 action, code, OTHER_DEVICE);
 }
+
+const char *cl_code_name(cl_int code)
+{
+    for (size_t i = 0; i < COUNT_OF(CODES); i++) {
+        if (CODES[i].code == code) {
+            return CODES[i].name;
+        }
+    }
+    return "a code of the driver's own";
+}

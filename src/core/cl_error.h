@@ -7,5 +7,6 @@
 
 /* CLKIT_OK for CL_SUCCESS, else "could not <action>: <CODE>" with a remedy. */
 clkit_status cl_check(cl_int code, const char *action);
+const char *cl_code_name(cl_int code);
 
 #endif

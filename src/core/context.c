@@ -11,11 +11,18 @@ static clkit_status choose_device(clkit_context *context, const char *choice)
 {
     choice = device_choice(choice);
     TRY(clkit_device_list_new(&context->devices));
-    TRY(device_select_set(clkit_device_list_get(context->devices, 0),
-                          clkit_device_list_count(context->devices), choice, &context->device_set));
+    clkit_status chosen =
+        device_select_set(clkit_device_list_get(context->devices, 0),
+                          clkit_device_list_count(context->devices), choice, &context->device_set);
+    TRY(device_list_explain(context->devices, chosen));
     size_t index = context->device_set.indices[0];
     context->device = clkit_device_list_get(context->devices, index);
     context->device_id = device_list_id(context->devices, index);
+    const char *failure = device_list_failure(context->devices);
+    if (!choice && failure) {
+        context_notice(context, "a driver failed to list its devices (%s), so they are left out",
+                       failure);
+    }
     if (!choice && !device_is_gpu(context->device)) {
         context_notice(context, "no GPU was found, so this runs on the %s",
                        device_is_cpu(context->device) ? "CPU" : "accelerator");

@@ -8,6 +8,10 @@
 bool device_is_cpu(const clkit_device *device);
 bool device_is_gpu(const clkit_device *device);
 cl_device_id device_list_id(const clkit_device_list *list, size_t index);
+/* The name of the code with which a driver failed to list its devices, or NULL. */
+const char *device_list_failure(const clkit_device_list *list);
+/* Passes on how a choice among the list ended. A missing device may be a failed driver's. */
+clkit_status device_list_explain(const clkit_device_list *list, clkit_status chosen);
 
 /* Pure. A NULL `choice` takes the strongest GPU, else the strongest of what there is. */
 clkit_status device_select(const clkit_device *devices, size_t count, const char *choice,

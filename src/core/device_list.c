@@ -197,3 +197,17 @@ cl_device_id device_list_id(const clkit_device_list *list, size_t index)
 {
     return list->entries[index].id;
 }
+
+const char *device_list_failure(const clkit_device_list *list)
+{
+    return list->failure == CL_SUCCESS ? NULL : cl_code_name(list->failure);
+}
+
+clkit_status device_list_explain(const clkit_device_list *list, clkit_status chosen)
+{
+    const char *failure = device_list_failure(list);
+    REQUIRE(chosen != CLKIT_NO_DEVICE || !failure, chosen,
+            "%s\nA driver failed to list its devices (%s): restart the machine, or reinstall it",
+            clkit_error_message(), failure);
+    return chosen;
+}

@@ -1,6 +1,7 @@
 /* Preloaded in front of the OpenCL loader, this makes a working driver play a faulty or odd one.
 
    SHIM_GPU           the device is a GPU with memory of its own
+   SHIM_BROKEN_TWIN   a second platform fails to list its devices
    SHIM_KERNEL_LIMIT  each kernel's largest L
    SHIM_FLAT_GROUPS   groups have one row: limits of (1024,1,1)
    SHIM_BUFFER_BYTES  the largest buffer
@@ -96,6 +97,22 @@ static void save_source(cl_program program, const char *options, const char *fol
 }
 
 // NOLINTBEGIN(readability-inconsistent-declaration-parameter-name)
+EXPORTED cl_int clGetPlatformIDs(cl_uint room, cl_platform_id *platforms, cl_uint *count)
+{
+    cl_int code = REAL(clGetPlatformIDs)(room, platforms, count);
+    if (code == CL_SUCCESS && setting("SHIM_BROKEN_TWIN") && count && *count < room) {
+        platforms[(*count)++] = NULL;
+    }
+    return code;
+}
+
+EXPORTED cl_int clGetDeviceIDs(cl_platform_id platform, cl_device_type type, cl_uint room,
+                               cl_device_id *devices, cl_uint *count)
+{
+    return platform ? REAL(clGetDeviceIDs)(platform, type, room, devices, count)
+                    : CL_OUT_OF_RESOURCES;
+}
+
 EXPORTED cl_int clGetDeviceInfo(cl_device_id device, cl_device_info property, size_t bytes,
                                 void *value, size_t *written)
 {

@@ -46,6 +46,15 @@ def test_a_killed_launch_is_an_error(pretend, job):
     assert "CL_OUT_OF_RESOURCES" in done.stderr
 
 
+def test_a_failed_driver_is_named_beside_a_working_one(pretend):
+    named = "driver failed to list its devices (CL_OUT_OF_RESOURCES)"
+    assert named not in pretend("random", 1, "--device", "radeon", status=3).stderr
+    pretend.device(broken_twin=1)
+    assert named in pretend("random", 1, "--device", "radeon", status=3).stderr
+    assert named in pretend("random", 1, env={"CLKIT_DEVICE": ""}).stderr
+    assert named not in pretend("random", 1, "--device", 0).stderr
+
+
 def test_a_prime_g_does_not_run_at_l_1(pretend):
     done = pretend(*JOBS["random"].split(), "-G", 1009, "--verify")
     assert "G was rounded up" in done.stderr

@@ -15,10 +15,10 @@ enum { MAX_SITES = 4096, MAX_FRAMES = 64, COMPLAINT_BYTES = 2048 };
 static const char *const FAULT_NAMES[] = {
     [FAULT_REFUSED] = "refused", [FAULT_ABORTED] = "aborted", [FAULT_LOST] = "lost"};
 
-/* Work may succeed although one of these failed: they read a name, a log or a limit that has a safe
-   default. */
+/* Work may succeed although one of these failed: they read a name, a log, a limit that has a safe
+   default, or the devices of another platform. */
 static const char *const OPTIONAL_CALLS[] = {"clGetPlatformInfo", "clGetDeviceInfo",
-                                             "clGetProgramBuildInfo"};
+                                             "clGetProgramBuildInfo", "clGetDeviceIDs"};
 
 /* A call is known by its chain of callers and by how often that chain has called before, since
    work that is paced by the clock makes a different number of calls each time. */
