@@ -13,6 +13,7 @@ from pathlib import Path
 import manual
 import pytest
 from manual import PAGES, ROOT
+from marks import on_oclgrind
 
 BUILD = ROOT / os.environ.get("CLKIT_BUILD", "build")
 DOCS = ROOT / "docs"
@@ -84,7 +85,12 @@ def is_run(page, session):
 
 
 SESSIONS = [
-    pytest.param(page, session, id=f"{page.name}-{number}")
+    pytest.param(
+        page,
+        session,
+        id=f"{page.name}-{number}",
+        marks=on_oclgrind if "grade.sh" in session else (),
+    )
     for page in PAGES
     for number, session in enumerate(manual.blocks(page, "console"), 1)
     if is_run(page, session)
@@ -182,7 +188,7 @@ def test_the_c_examples_compile_and_run(shell, tmp_path, page, printed):
 @pytest.mark.parametrize(
     ("old", "new", "reason"),
     [
-        ("atomic_inc(count);", "*count += 1;", "data race"),
+        pytest.param("atomic_inc(count);", "*count += 1;", "data race", marks=on_oclgrind),
         ("value >= 2", "value >= 1", "was expected"),
         ("i += get_global_size(0)", "i += n", "was expected"),
         ("divisor += 2", "divisor += 2 }", "does not compile"),
@@ -197,6 +203,7 @@ def test_the_grading_script_fails_a_faulty_kernel(shell, tmp_path, old, new, rea
     assert reason in shell(f"{limit} sh grade.sh faulty.cl", status=1).stdout
 
 
+@on_oclgrind
 def test_the_workflow_builds_and_grades(shell, tmp_path):
     """Its installing step is only read: the packages are among those that bootstrap installs."""
     lay_out(DOCS / "ci.md", shell, tmp_path)

@@ -31,7 +31,7 @@ def values(done):
 
 
 def test_laplace_takes_the_known_count_and_draws_no_warning(clkit):
-    line = sparse.diags([-1, 2, -1], [-1, 0, 1], (10, 10))
+    line = sparse.diags([-1.0, 2.0, -1.0], [-1, 0, 1], (10, 10))
     a = sparse.kronsum(line, line).astype(int)
     io.mmwrite(clkit.folder / "a.mtx", a, field="integer", symmetry="symmetric")
     done = clkit("solve", "a.mtx")
