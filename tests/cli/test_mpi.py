@@ -12,6 +12,7 @@ from marks import on_pocl
 
 PROGRAM = PLAIN_BUILD / "clkit-mpi"
 LOCAL = {
+    "HWLOC_COMPONENTS": "-opencl",  # Or mpirun may cut $OCL_ICD_FILENAMES short.
     "OMPI_ALLOW_RUN_AS_ROOT": "1",
     "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1",
     "OMPI_MCA_pml": "ob1",
