@@ -158,11 +158,13 @@ static clkit_status warm_up(clkit_context *context, join *self)
 }
 
 /* The first launch must be short before any pace is known. A task's time follows the length of its
-   lists, and a CPU would spend longer waking its threads than on a few short ones. */
+   lists, and a few short ones do not pay for a launch. A CPU is slow even at those if it runs the
+   GPU's variant. */
 static uint64_t first_launch_tasks(const clkit_job *job, const join *self)
 {
     uint64_t brevity = ROOMY[MAX_HALF_ROWS].max_entries / ROOMY[self->scheme.rows].max_entries;
-    return (uint64_t)FIRST_TASKS_PER_SLOT * self->slots * (job->cpu_variant ? brevity : 1);
+    bool slow = !job->cpu_variant && device_is_cpu(job->context->device);
+    return (uint64_t)FIRST_TASKS_PER_SLOT * self->slots * (slow ? 1 : brevity);
 }
 
 clkit_status join_plan(clkit_job *job, unsigned n, join **self)
