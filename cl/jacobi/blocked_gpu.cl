@@ -257,6 +257,25 @@ INLINE void start_pipeline(pipeline *line, place my, int first_row)
     }
 }
 
+/* The group leaves one tally for each iteration, so that the host has few to clear and add up. */
+INLINE void tally_changes(global real *tallies, launch job, pipeline *line, local board *spare)
+{
+#pragma unroll
+    for (int stage = 0; stage < DEPTH; stage++) {
+        spare->first[stage][0][get_local_id(0)] = line->change[stage];
+    }
+    barrier(CLK_LOCAL_MEM_FENCE);
+    for (int stage = get_local_id(0); stage < job.steps; stage += ITEMS) {
+        real sum = 0;
+#pragma unroll 16
+        for (int item = 0; item < ITEMS; item++) {
+            sum += spare->first[stage][0][item];
+        }
+        add_tally(tallies, job, stage, get_group_id(0), sum);
+    }
+    barrier(CLK_LOCAL_MEM_FENCE); /* Or PoCL sends every work-item the way of the first. */
+}
+
 /* A group takes one tile, so the host launches again if there are more tiles than groups. */
 kernel void relax_blocked_gpu(global const real *restrict psi, global const real *restrict zeta,
                               global real *restrict next_psi, global real *restrict next_zeta,
@@ -284,11 +303,7 @@ kernel void relax_blocked_gpu(global const real *restrict psi, global const real
         take_turn(false, &line, my, row, boards);
     }
     store_finished(my, row - DEPTH - 1, &boards[0]);
-
-#pragma unroll
-    for (int stage = 0; stage < DEPTH; stage++) {
-        if (stage < job.steps) {
-            add_tally(tallies, job, stage, get_global_id(0), line.change[stage]);
-        }
-    }
+#if TRACK
+    tally_changes(tallies, job, &line, &boards[1]);
+#endif
 }

@@ -49,7 +49,7 @@ typedef struct {
     uint strips;                  /* Tiles across the grid. */
     uint first_band, first_strip; /* Where this launch's tiles start. */
     uint tiles;
-    uint workers;     /* Work-items that may have something to do. */
+    uint workers;     /* Tallies for each iteration. */
     uint first_tally; /* Where this launch's first iteration is in `tallies`. */
 } launch;
 

@@ -253,7 +253,7 @@ static clkit_status plan_blocked_gpu(plan *self, clkit_job *job, size_t depth)
         TRY(build_stream(self, job, shape));
     }
     cut_tiles(self, geometry_groups(&self->sizes), GPU_SHORTEST_TILE, TALLEST_TILE);
-    self->workers = (size_t)self->tiles_per_launch * shape.items;
+    self->workers = (size_t)self->tiles_per_launch;
     explain_tiles(self, job, "group");
     return CLKIT_OK;
 }

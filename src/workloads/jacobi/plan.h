@@ -16,7 +16,7 @@ typedef struct plan {
     size_t tile_rows, tile_columns;
     size_t strips;
     uint64_t tiles, tiles_per_launch;
-    size_t workers;       /* The first so many work-items may have something to do. */
+    size_t workers;       /* Work-items with a tally each; in blocked_gpu.cl, groups. */
     size_t ring_elements; /* Scratch for each of them; 0 if the kernel takes none. */
 } plan;
 
