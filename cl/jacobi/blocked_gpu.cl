@@ -164,16 +164,15 @@ INLINE cell relax_cell(bool careful, place my, int stage, int row, int c, cell h
     return keep_if(still, here, relax_by_walls(here, by, beside, my.drift));
 }
 
-/* The squared change of the cells that the tile owns. */
-INLINE real owned_change(place my, int row, piece before, piece after)
+/* Adds the squared change of the cells that the tile owns. A plain condition is measurably faster
+   here than if_negative. */
+INLINE real add_owned_change(real sum, place my, int row, piece before, piece after)
 {
-    real sum = 0;
 #pragma unroll
     for (int c = 0; c < COLUMNS; c += 2) {
-        real even = add_squared_change(-0.0f, before.at[c], after.at[c]);
+        real even = add_squared_change(sum, before.at[c], after.at[c]);
         real both = add_squared_change(even, before.at[c + 1], after.at[c + 1]);
-        both = if_negative(ownership(my, row, my.column + c), 0, both);
-        sum = c == 0 ? both : sum + both;
+        sum = ownership(my, row, my.column + c) < 0 ? sum : both;
     }
     return sum;
 }
@@ -204,7 +203,9 @@ INLINE piece feed(bool careful, int stages, pipeline *line, place my, int row, p
             next.at[c] = relax_cell(careful, my, stage, row, c, here, by);
             left = here;
         }
-        line->change[stage] += owned_change(my, row, middle, next);
+        if (stages == DEPTH) { /* No row is owned while the pipeline fills. */
+            line->change[stage] = add_owned_change(line->change[stage], my, row, middle, next);
+        }
         line->up[stage] = middle;
         line->middle[stage] = down;
         down = next;
