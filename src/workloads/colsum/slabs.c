@@ -58,8 +58,6 @@ static clkit_status build(slab_kernel *self, clkit_type cell, bool signed_halves
     clkit_context *context = self->job->context;
     self->width = vector_width(self->style, cell, length);
     self->sums_floats = type_is_float(cell);
-    self->highest_slab =
-        self->style == STYLE_LANES && !type_is_float(cell) ? HIGHEST_INTEGER_LANE : HIGHEST_SLAB;
     char options[256];
     snprintf(options, sizeof options,
              "%s -DTOTAL=%s -DWIDTH=%u -DTILE_VECTORS=%d -DGROUP_SUMS=%d -DMOST_BRANCHES=%d%s%s",
@@ -111,6 +109,15 @@ bool slab_fills_device(const slab_kernel *self, const flat_matrix *matrix)
     return tasks_per_slab(self, matrix) >= tasks_to_fill_device(self);
 }
 
+/* An integer lane may be twice as high if it then takes every row, since no counter is shared. */
+static uint64_t highest_slab(const slab_kernel *self, uint64_t rows)
+{
+    if (self->style != STYLE_LANES || self->sums_floats) {
+        return HIGHEST_SLAB;
+    }
+    return rows <= 2 * (uint64_t)HIGHEST_INTEGER_LANE ? rows : HIGHEST_INTEGER_LANE;
+}
+
 /* High slabs leave few partial sums, and low ones make many tasks. */
 static uint64_t slab_rows(const slab_kernel *self, const flat_matrix *matrix)
 {
@@ -119,7 +126,7 @@ static uint64_t slab_rows(const slab_kernel *self, const flat_matrix *matrix)
     }
     uint64_t rows = row_count(matrix);
     uint64_t height = self->is_main ? BATCH_ROWS : LOWEST_HELPER_SLAB;
-    while (height < min_u64(rows, self->highest_slab) &&
+    while (height < min_u64(rows, highest_slab(self, rows)) &&
            divide_up(rows, 2 * height) * tasks_per_slab(self, matrix) >=
                tasks_to_fill_device(self)) {
         height *= 2;

@@ -21,7 +21,6 @@ typedef struct slab_kernel {
     kernel *sum_slabs;
     kernel *add_row;
     uint64_t width; /* Cells in one load. */
-    uint64_t highest_slab;
     geometry sizes;
 } slab_kernel;
 

@@ -102,6 +102,21 @@ START_TEST(a_device_without_wide_atomics_or_doubles_is_exact)
 }
 END_TEST
 
+START_TEST(one_tall_slab_of_integers_is_exact)
+{
+    clkit_context *context = new_test_context();
+    clkit_device small = *context->device;
+    small.compute_units = 1;
+    context->device = &small;
+    clkit_job *job = new_finished_job(
+        context, "colsum --shape=1001x8192 --type=int32 --fill=random --variant=gpu --verify");
+    ck_assert(clkit_job_report(job)->verified);
+    ck_assert_uint_eq(clkit_job_report(job)->global[0], 8192 / 2); /* A lane is two columns. */
+    clkit_job_free(job);
+    clkit_context_free(context);
+}
+END_TEST
+
 /* Summing 2^32 rows would take too long, so the counters are set as if that had happened. */
 START_TEST(counters_are_emptied_before_they_can_wrap)
 {
@@ -171,6 +186,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, float_bits_depend_on_nothing_but_the_matrix);
     tcase_add_test(tests, floats_are_as_accurate_as_pairwise_sums);
     tcase_add_test(tests, a_device_without_wide_atomics_or_doubles_is_exact);
+    tcase_add_test(tests, one_tall_slab_of_integers_is_exact);
     tcase_add_test(tests, counters_are_emptied_before_they_can_wrap);
     tcase_add_test(tests, a_job_runs_again_on_a_file_in_pieces);
     tcase_add_test(tests, the_reference_catches_one_wrong_bit);
