@@ -86,13 +86,13 @@ def test_a_field_over_the_buffer_cap_is_refused(pretend):
 
 
 def test_slow_launches_are_made_shorter(pretend):
-    # With one group, the tasks outlast the first launch, which is made before any pace is known.
-    words = ("nqueens", 13, "--method", "join", "--groups", 1)
+    # With few groups, the tasks outlast the first launch, which is made before any pace is known.
+    words = ("nqueens", 11, "--method", "join", "--groups", 4)
     pretend.device(kernel_limit=1)
     pretend(*words)
     quick = len(pretend.logged("launch"))
     pretend.device(launch_time=1)
-    assert pretend(*words).stdout == "73712\n"
+    assert pretend(*words).stdout == "2680\n"
     assert len(pretend.logged("launch")) - quick > 2 * quick
 
 
