@@ -70,7 +70,11 @@ kernel void join(global const join_unit *restrict units, uint unit_count, uint f
         if (get_local_id(0) == 0) {
             state.probes += shared.pairs.probes_made;
             end_task(&state, &sorted, unit, ledger);
+#ifdef ONE_TASK_A_GROUP /* The host then sends no more tasks than there are slots. */
+            state.has_task = false;
+#else
             begin_task(&state, &sorted, space, range, tables, ledger);
+#endif
         }
         barrier(ALL_MEMORY);
     }

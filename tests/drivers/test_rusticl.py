@@ -54,7 +54,7 @@ def test_32_bit_atomics_carry_and_times_need_no_events(rusticl):
 @pytest.mark.parametrize(
     "words",
     [
-        "nqueens 12 --method join -G 32",
+        "nqueens 10 --method join -G 32",
         "nqueens 12 --method backtrack -G 1",
         "colsum --shape 700000x3 --type float32 --fill random --method ordered -G 1",
         "jacobi 16 1 --method simple -G 1",

@@ -106,12 +106,20 @@ static clkit_status choose_cpu_sizes(clkit_job *job, join *self)
     return job_choose_geometry(job, &self->kernel->limits, &work, &self->sizes);
 }
 
+/* A group that took task after task would use up the device's turns of loops. It would then follow
+   half-made lists out of its buffers, before the host could throw the launch away. */
+static bool takes_one_task_a_group(const clkit_job *job)
+{
+    return !job->cpu_variant && quirk_loop_limit(job->context->device) != UINT64_MAX;
+}
+
 static clkit_status choose_gpu_sizes(clkit_job *job, join *self, bool wide)
 {
     const clkit_device *device = job->context->device;
     char options[OPTIONS_BYTES];
-    snprintf(options, sizeof options, "-DLOCAL_SCALE=%d%s",
-             device->local_memory_bytes >= DOUBLE_SCALE_BYTES ? 2 : 1, wide ? " -DWIDE_BOARD" : "");
+    snprintf(options, sizeof options, "-DLOCAL_SCALE=%d%s%s",
+             device->local_memory_bytes >= DOUBLE_SCALE_BYTES ? 2 : 1, wide ? " -DWIDE_BOARD" : "",
+             takes_one_task_a_group(job) ? " -DONE_TASK_A_GROUP" : "");
     TRY(kernel_get(job->context, "nqueens/join.cl", options, "join", &self->kernel));
     bool short_lists = self->scheme.rows <= SHORT_LIST_ROWS;
     uint64_t gpu_local = short_lists ? 128 : 256;
@@ -176,7 +184,7 @@ clkit_status join_plan(clkit_job *job, unsigned n, join **self)
     bool wide = is_wide(&(*self)->scheme, n);
     TRY(job->cpu_variant ? choose_cpu_sizes(job, *self) : choose_gpu_sizes(job, *self, wide));
     share_out_memory(job, *self, wide);
-    (*self)->most_tasks = UINT32_MAX / 2;
+    (*self)->most_tasks = takes_one_task_a_group(job) ? (*self)->slots : UINT32_MAX / 2;
     (*self)->launch_tasks = min_u64(first_launch_tasks(job, *self), (*self)->most_tasks);
     (*self)->tasks_split = 0;
     return warm_up(job->context, *self);
