@@ -8,11 +8,13 @@ static const char SMALLER_JOB[] = "try a smaller job, or close other programs on
 static const char SMALLER_SIZES[] = "try a smaller -L, or leave -G and -L out";
 static const char OTHER_DEVICE[] = "update the driver, or try another device with --device";
 
-static const struct {
+typedef struct known_code {
     cl_int code;
     const char *name;
     const char *remedy;
-} CODES[] = {
+} known_code;
+
+static const known_code CODES[] = {
     {CODE(CL_DEVICE_NOT_FOUND)},
     {CODE(CL_DEVICE_NOT_AVAILABLE), "wait for the program that holds it, or choose another device"},
     {CODE(CL_COMPILER_NOT_AVAILABLE)},
@@ -53,16 +55,25 @@ static const struct {
     {CODE(CL_INVALID_GLOBAL_WORK_SIZE), "try a smaller -G"},
 };
 
+static const known_code *find_code(cl_int code)
+{
+    for (size_t i = 0; i < COUNT_OF(CODES); i++) {
+        if (CODES[i].code == code) {
+            return &CODES[i];
+        }
+    }
+    return NULL;
+}
+
 clkit_status cl_check(cl_int code, const char *action)
 {
     if (code == CL_SUCCESS) {
         return CLKIT_OK;
     }
-    for (size_t i = 0; i < COUNT_OF(CODES); i++) {
-        if (CODES[i].code == code) {
-            return FAIL(CLKIT_FAILED, "could not %s (%s): %s", action, CODES[i].name,
-                        CODES[i].remedy ? CODES[i].remedy : OTHER_DEVICE);
-        }
+    const known_code *known = find_code(code);
+    if (known) {
+        return FAIL(CLKIT_FAILED, "could not %s (%s): %s", action, known->name,
+                    known->remedy ? known->remedy : OTHER_DEVICE);
     }
     return FAIL(CLKIT_FAILED, "could not %s (the driver's own code %d, often a kernel's fault): %s",
                 action, code, OTHER_DEVICE);
@@ -70,10 +81,6 @@ clkit_status cl_check(cl_int code, const char *action)
 
 const char *cl_code_name(cl_int code)
 {
-    for (size_t i = 0; i < COUNT_OF(CODES); i++) {
-        if (CODES[i].code == code) {
-            return CODES[i].name;
-        }
-    }
-    return "a code of the driver's own";
+    const known_code *known = find_code(code);
+    return known ? known->name : "a code of the driver's own";
 }
