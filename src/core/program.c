@@ -7,6 +7,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { BUILD_ATTEMPTS = 4 };
+
 void program_append_log(const program *self, const char *source, text *to)
 {
     cl_device_id device = self->context->device_id;
@@ -26,12 +28,13 @@ void program_append_log(const program *self, const char *source, text *to)
     free(log);
 }
 
-static clkit_status compile_failure(const program *self, const char *source)
+static clkit_status compile_failure(const program *self, const char *source, bool *cache_failed)
 {
     text log = {0};
     program_append_log(self, source, &log);
+    *cache_failed = log.chars && quirk_log_blames_cache(log.chars);
     clkit_status status = CLKIT_OK;
-    if (log.chars && quirk_log_blames_cache(log.chars)) {
+    if (*cache_failed) {
         status = FAIL(CLKIT_FAILED,
                       "PoCL could not build %s, yet found no mistake in it: free some space for "
                       "its cache in ~/.cache/pocl, or name another folder in POCL_CACHE_DIR",
@@ -44,7 +47,8 @@ static clkit_status compile_failure(const program *self, const char *source)
     return status;
 }
 
-static clkit_status compile_as_is(program *self, const char *source, const char *options)
+static clkit_status compile_once(program *self, const char *source, const char *options,
+                                 bool *cache_failed)
 {
     clkit_context *context = self->context;
     cl_int code = CL_SUCCESS;
@@ -52,9 +56,22 @@ static clkit_status compile_as_is(program *self, const char *source, const char 
     TRY(cl_check(code, "load a kernel's source"));
     code = clBuildProgram(self->handle, 1, &context->device_id, options, NULL, NULL);
     if (code == CL_BUILD_PROGRAM_FAILURE || code == CL_INVALID_BUILD_OPTIONS) {
-        return compile_failure(self, source);
+        return compile_failure(self, source, cache_failed);
     }
     return cl_check(code, "compile a kernel");
+}
+
+/* Processes that build one program at the same moment can collide in PoCL's cache. */
+static clkit_status compile_as_is(program *self, const char *source, const char *options)
+{
+    for (int attempt = 1;; attempt++) {
+        bool cache_failed = false;
+        clkit_status status = compile_once(self, source, options, &cache_failed);
+        if (!cache_failed || attempt == BUILD_ATTEMPTS) {
+            return status;
+        }
+        clReleaseProgram(self->handle);
+    }
 }
 
 static clkit_status compile_watched(program *self, const char *source, const char *options)

@@ -20,8 +20,8 @@ bool quirk_is_simulator(const clkit_device *device);
 
 /* clGetPlatformIDs, but it leaves the environment whole for any process that is started later. */
 cl_int quirk_get_platforms(cl_uint room, cl_platform_id *platforms, cl_uint *count);
-/* When PoCL cannot write to its cache, a build's log is one line that gives no reason. `log` has
-   no line break at its end. */
+/* When PoCL cannot write to its cache, or another process gets in its way there, a build's log is
+   one line that gives no reason. `log` has no line break at its end. */
 bool quirk_log_blames_cache(const char *log);
 
 #endif

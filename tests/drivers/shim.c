@@ -6,6 +6,7 @@
    SHIM_FLAT_GROUPS   groups have one row: limits of (1024,1,1)
    SHIM_BUFFER_BYTES  the largest buffer
    SHIM_LOCAL_BYTES   a group's local memory
+   SHIM_CACHE_CLASHES the first so many builds fail, as when processes collide in PoCL's cache
    SHIM_KILL_FROM     launches from this one on are killed, as by a watchdog
    SHIM_COMPILE_TIME  seconds that the clock jumps at a kernel's first launch with each L
    SHIM_LAUNCH_TIME   seconds that it jumps at every launch, which then takes 20 slow polls
@@ -36,6 +37,7 @@ typedef struct configuration {
 static atomic_long clock_jump;
 static long launches;
 static int polls_left;
+static long builds;
 
 static long setting(const char *name)
 {
@@ -76,6 +78,11 @@ static bool is_new(configuration launched)
         seen[count++] = launched;
     }
     return true;
+}
+
+static bool build_clashed(void)
+{
+    return builds <= setting("SHIM_CACHE_CLASHES");
 }
 
 static void save_source(cl_program program, const char *options, const char *folder)
@@ -153,7 +160,23 @@ EXPORTED cl_int clBuildProgram(cl_program program, cl_uint count, const cl_devic
     if (folder) {
         save_source(program, options, folder);
     }
-    return REAL(clBuildProgram)(program, count, devices, options, done, user);
+    builds++;
+    return build_clashed() ? CL_BUILD_PROGRAM_FAILURE
+                           : REAL(clBuildProgram)(program, count, devices, options, done, user);
+}
+
+EXPORTED cl_int clGetProgramBuildInfo(cl_program program, cl_device_id device,
+                                      cl_program_build_info property, size_t bytes, void *value,
+                                      size_t *written)
+{
+    if (property != CL_PROGRAM_BUILD_LOG || !build_clashed()) {
+        return REAL(clGetProgramBuildInfo)(program, device, property, bytes, value, written);
+    }
+    int length = snprintf(value, bytes, "Device cpu failed to build the program\n");
+    if (written) {
+        *written = (size_t)length + 1;
+    }
+    return CL_SUCCESS;
 }
 
 EXPORTED cl_mem clCreateBuffer(cl_context context, cl_mem_flags flags, size_t bytes, void *host,

@@ -102,6 +102,14 @@ def test_a_long_run_sleeps_while_it_waits(pretend):
     assert pretend.logged("nap")
 
 
+def test_a_clash_in_the_drivers_cache_is_retried_but_not_for_ever(pretend):
+    job = JOBS["random"].split()
+    pretend.device(cache_clashes=3)
+    assert pretend.json(*job, "--verify")["verified"]
+    pretend.device(cache_clashes=4)
+    assert "POCL_CACHE_DIR" in pretend(*job, status=1).stderr
+
+
 def test_no_binary_is_cached(pretend):
     home = pretend.folder / "home"
     home.mkdir()
