@@ -12,6 +12,7 @@
 
 #define LANE_NUMBERS ((test)(0, 1, 2, 3, 4, 5, 6, 7))
 #define RING_LENGTH (RING_ROWS * FIELDS * RING_PITCH / LANES)
+#define FETCH_INTO_L2(address) __builtin_prefetch(address, 0, 2)
 
 /* A row, indexed by vectors from the tile's left edge. */
 typedef struct {
@@ -127,6 +128,36 @@ INLINE value relax_row(const place *my, const row_task *task, int extra)
     return change;
 }
 
+/* Asks for the rows that the next batch will read from the field and write to it. Only the first
+   and last iterations touch the field, so they would wait for memory while the others leave it
+   idle; here each fetches a share. PoCL ignores OpenCL's prefetch(), and others may lack the
+   builtin. */
+INLINE void fetch_ahead(const place *my, int step, int row)
+{
+#if defined(POCL_DEVICE_ADDRESS_BITS) && defined(__x86_64__)
+    int next_read = row + step + BATCH + 1;
+    int next_written = clamp(next_read - my->job.steps, my->owned.top, my->owned.bottom - 1);
+    row_view from = field_row(my, my->from, min(next_read, my->job.rows));
+    row_view to = field_row(my, my->to, next_written);
+
+    int halo = (my->job.steps + LANES - 1) / LANES;
+    int share = (RING_PITCH / LANES + my->job.steps - 1) / my->job.steps;
+    int first = step * share - halo;
+    int end = min(first + share, (my->owned.right - my->owned.left) / LANES + halo);
+#pragma nounroll
+    for (int v = first; v < end; v++) {
+        FETCH_INTO_L2(from.psi + v);
+        FETCH_INTO_L2(to.psi + v);
+        if (EQUATION != LAPLACE) {
+            FETCH_INTO_L2(from.zeta + v);
+        }
+        if (EQUATION == FLOW) {
+            FETCH_INTO_L2(to.zeta + v);
+        }
+    }
+#endif
+}
+
 /* Takes up to BATCH rows through one iteration, and returns the change of the tile's own. */
 INLINE value relax_batch(const place *my, int step, int first)
 {
@@ -139,6 +170,7 @@ INLINE value relax_batch(const place *my, int step, int first)
         row_task following = {task.middle, task.down, row_after(my, step, row + 1),
                               row_after(my, step + 1, row), row};
         task = following;
+        fetch_ahead(my, step, row);
         value row_change = relax_row(my, &task, extra);
         if (row >= my->owned.top && row < my->owned.bottom) {
             change += row_change;
