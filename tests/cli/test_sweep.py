@@ -80,6 +80,7 @@ def test_a_failure_is_recorded_and_the_sweep_goes_on(clkit, fault, status, words
     assert leftovers(clkit.folder) == []
 
 
+@on_pocl
 @pytest.mark.skipif(len(os.sched_getaffinity(0)) < 2, reason="a race needs two cores")
 def test_the_racy_lab_is_caught(clkit):
     lab = Path(__file__).parents[2] / "cl/labs/primes.cl"
