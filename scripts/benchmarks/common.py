@@ -57,6 +57,12 @@ class Bandwidth:
         return read / self.read + written / self.write
 
 
+def cache_bytecode_in(folder: Path) -> None:
+    """A peer whose Python is compiled anew in each process would seem up to a second slower."""
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+    os.environ["PYTHONPYCACHEPREFIX"] = str(folder / "bytecode")
+
+
 def output_of(command: Sequence[str], stdin: str = "") -> str:
     """Runs a command, and ends the script with its message if it fails."""
     # An OpenCL loader in this process may have cut the real environment's list of drivers short.

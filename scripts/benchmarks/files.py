@@ -22,7 +22,7 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 import pyarrow.csv
-from common import GIB, Clkit, argument_parser, output_of, print_table
+from common import GIB, Clkit, argument_parser, cache_bytecode_in, output_of, print_table
 
 BLOCK_ROWS = 100_000
 
@@ -212,7 +212,10 @@ def time_peer(name: str, case: Case) -> float:
 def compare(clkit: Clkit, case: Case, with_peers: bool) -> list[object]:
     """Takes turns, so that the machine's drift touches all alike."""
     names = [name for name in case.peers if with_peers and find_spec(name)]
-    time_clkit(clkit, case)  # Fills the driver's cache of kernels.
+    # These fill the caches of compiled kernels and of compiled Python.
+    time_clkit(clkit, case)
+    for name in names:
+        time_peer(name, case)
     ours = []
     theirs: dict[str, list[float]] = {name: [] for name in names}
     for _ in range(clkit.repeats):
@@ -236,6 +239,7 @@ def main() -> None:
     clkit = Clkit(arguments.device, arguments.repeats)
     rows = []
     with tempfile.TemporaryDirectory() as temporary:
+        cache_bytecode_in(Path(temporary))
         folder = arguments.folder or Path(temporary)
         folder.mkdir(exist_ok=True)
         for name in arguments.cases or CASES:

@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from common import HERE, Clkit, argument_parser, device_of, output_of, print_table
+from common import HERE, Clkit, argument_parser, cache_bytecode_in, device_of, output_of, print_table
 
 KERNEL = HERE.parents[1] / "cl" / "labs" / "matmul.cl"
 LISTS = {"BX": [8, 16, 32, 64], "BY": [4, 8, 16, 32], "TX": [1, 2, 4, 8], "TY": [1, 2, 4, 8]}
@@ -109,6 +109,8 @@ def compare(clkit: Clkit, folder: Path, n: int, lists: dict[str, list[int]]) -> 
     print(f"{device_of(best)}, n={n}\nclkit's seconds: {report['seconds']}")
     print(f"A median build, once compiled ahead, took {builds[len(builds) // 2]:.3f} s", flush=True)
 
+    cache_bytecode_in(folder)
+    output_of([sys.executable, "-c", "import kernel_tuner, pyopencl"])
     empty_the_caches(folder / "theirs")
     start = time.perf_counter()
     request = json.dumps([str(folder), device_of(best).name, lists])
