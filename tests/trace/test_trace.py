@@ -182,7 +182,7 @@ def test_l_of_1_is_named_on_a_gpu(trace, subject, on_gpu):
 def test_a_sample_stands_for_short_commands_that_a_gpu_repeats(trace, subject, on_gpu):
     report = trace(*on_gpu, subject, "steps", 3000)
     assert report["stdout"] == "6000\n"
-    assert report["estimated"] == pytest.approx(2 * 2000 * 15 / 16, rel=0.05)
+    assert report["estimated"] == pytest.approx(2 * 2500 * 15 / 16, rel=0.05)
     (kernel,), reads = report["kernels"], report["transfers"][1]
     assert kernel["launches"] == kernel["finished"] == reads["count"] == reads["bytes"] / 4 == 3000
     assert [kernel["seconds"], reads["seconds"]] == pytest.approx([3000 * 10e-6] * 2, rel=1e-3)

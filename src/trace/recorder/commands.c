@@ -4,7 +4,8 @@
 
 #include <stdlib.h>
 
-enum { FEWEST_TO_COLLECT = 32, MISSES_AFTER_A_WAIT = 4 };
+/* On NVIDIA's driver, looking at the events after every 32 launches adds 4 µs to each. */
+enum { FEWEST_TO_COLLECT = 256, MISSES_AFTER_A_WAIT = 4 };
 
 typedef struct pending {
     struct pending *next;

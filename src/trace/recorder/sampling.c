@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-enum { KINDS = 1024, SHORT_NANOSECONDS = 1000000, SHORT_IN_A_ROW = 1000 };
+enum { KINDS = 1024, SHORT_NANOSECONDS = 1000000, SHORT_IN_A_ROW = 500 };
 
 /* Kinds that share a place keep ending each other's streak, and are then always timed. */
 static struct history {
