@@ -13,6 +13,7 @@ typedef struct matrix_shape {
     uint64_t columns;
     uint64_t piece_rows; /* Of every piece but the last; those of text may have fewer. */
     uint64_t fold;       /* See choose_fold. */
+    bool busies_cores;   /* They read later pieces while the device sums this one. */
 } matrix_shape;
 
 /* Starts zeroed. */

@@ -131,7 +131,7 @@ static uint64_t slab_rows(const slab_kernel *self, const flat_matrix *matrix)
         return branched_slab_rows(matrix);
     }
     uint64_t rows = row_count(matrix);
-    uint64_t height = self->is_main ? BATCH_ROWS : LOWEST_HELPER_SLAB;
+    uint64_t height = self->lowest_slab;
     while (height < min_u64(rows, highest_slab(self, rows)) &&
            divide_up(rows, 2 * height) * tasks_per_slab(self, matrix) >=
                tasks_to_fill_device(self)) {
@@ -185,9 +185,12 @@ static clkit_status warm_up(const slab_kernel *self)
 }
 
 clkit_status slab_kernel_plan_main(slab_kernel *self, clkit_job *job, slab_style style,
-                                   clkit_type type, const flat_matrix *largest)
+                                   const matrix_shape *shape, const flat_matrix *largest)
 {
-    *self = (slab_kernel){job, style, true};
+    /* A CPU whose cores are busy anyway gains nothing from many tasks, and pays for their sums. */
+    bool is_sparing = style == STYLE_TILES && shape->busies_cores;
+    *self = (slab_kernel){job, style, true, is_sparing ? HIGHEST_SLAB : BATCH_ROWS};
+    clkit_type type = shape->type;
     TRY(build(self, cells_per_element(type) == 2 ? CLKIT_UINT32 : type, type == CLKIT_INT64,
               largest->length));
     work_shape work =
@@ -199,7 +202,8 @@ clkit_status slab_kernel_plan_main(slab_kernel *self, clkit_job *job, slab_style
 clkit_status slab_kernel_plan_helper(slab_kernel *self, clkit_job *job, slab_style style,
                                      clkit_type type)
 {
-    *self = (slab_kernel){job, style == STYLE_LANES ? STYLE_BRANCHES : style, false};
+    *self = (slab_kernel){job, style == STYLE_LANES ? STYLE_BRANCHES : style, false,
+                          LOWEST_HELPER_SLAB};
     TRY(build(self, type_is_float(type) ? type : CLKIT_UINT64, false, 1));
     work_shape work = shape_of_work(self, UINT32_MAX);
     TRY(kernel_choose_geometry(self->sum_slabs, &work, &self->sizes));

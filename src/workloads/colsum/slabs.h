@@ -3,6 +3,7 @@
 #define WORKLOADS_COLSUM_SLABS_H
 
 #include "job/job.h"
+#include "workloads/colsum/piece.h"
 
 /* Each is a file there. Branches serve only for partial sums. */
 typedef enum slab_style { STYLE_SIMPLE, STYLE_LANES, STYLE_TILES, STYLE_BRANCHES } slab_style;
@@ -17,6 +18,7 @@ typedef struct slab_kernel {
     clkit_job *job;
     slab_style style;
     bool is_main; /* It reads the user's matrix, with the user's G and L. */
+    uint64_t lowest_slab;
     bool sums_floats;
     clkit_kernel *sum_slabs;
     clkit_kernel *add_row;
@@ -33,7 +35,7 @@ phrase cell_options(clkit_type type);
 
 /* The kernel for pieces of the user's matrix, of which `largest` gives the size. */
 clkit_status slab_kernel_plan_main(slab_kernel *self, clkit_job *job, slab_style style,
-                                   clkit_type type, const flat_matrix *largest);
+                                   const matrix_shape *shape, const flat_matrix *largest);
 /* The kernel for the partial sums of such a matrix. */
 clkit_status slab_kernel_plan_helper(slab_kernel *self, clkit_job *job, slab_style style,
                                      clkit_type type);

@@ -7,12 +7,20 @@
 #include "workloads/colsum/fill.h"
 #include <inttypes.h>
 
+/* Each launch on a CPU wakes a thread for every core, which takes 16 cores as long as reading 2 MiB
+   of text. So with many cores a long file gets larger pieces, though still some for each core. */
+static uint64_t text_piece_bytes(const matrix_source *self)
+{
+    uint64_t largest = min_u64(parallel_cores() * 2 * MIB, 32 * MIB);
+    return max_u64(8 * MIB, min_u64(self->file.size / 16, largest));
+}
+
 /* Small enough for flat memory, and for a launch to take a tenth of a second at most. */
 static uint64_t piece_bytes(const matrix_source *self, const clkit_device *device)
 {
     uint64_t usual = device_is_cpu(device) || device->shares_host_memory ? GIB : 4 * GIB;
     if (self->kind == SOURCE_BINARY || self->kind == SOURCE_TEXT) {
-        usual = self->kind == SOURCE_BINARY ? 32 * MIB : 8 * MIB;
+        usual = self->kind == SOURCE_BINARY ? 32 * MIB : text_piece_bytes(self);
     }
     uint64_t wanted = self->options->piece_bytes ? self->options->piece_bytes : usual;
     return min_u64(wanted, min_u64(device->max_buffer_bytes, device->global_memory_bytes / 4));
@@ -220,6 +228,7 @@ clkit_status source_open(matrix_source *self, clkit_job *job, const colsum_optio
     self->options = options;
     TRY(open_input(self, job));
     TRY(source_advance(self, job));
+    self->shape.busies_cores = self->kind == SOURCE_TEXT && !self->current.last;
     if (self->kind == SOURCE_TEXT && self->current.last) {
         self->shape.piece_rows = self->current.rows;
         self->shape.fold = choose_fold(self->current.rows, self->shape.columns);

@@ -60,7 +60,7 @@ clkit_status sum_plan_make(sum_plan *self, clkit_job *job, const matrix_shape *s
     slab_style tuned = job->cpu_variant ? STYLE_TILES : STYLE_LANES;
     slab_style style = method == SUM_SIMPLE ? STYLE_SIMPLE : tuned;
     flat_matrix largest = as_long_rows(self, NULL, shape->piece_rows);
-    TRY(slab_kernel_plan_main(&self->main, job, style, shape->type, &largest));
+    TRY(slab_kernel_plan_main(&self->main, job, style, shape, &largest));
     bool needs_helper = (shape->fold > 1 && !self->main.fold_row) ||
                         (!self->atomic && slab_count(&self->main, &largest) > 1);
     self->helper = self->main;
