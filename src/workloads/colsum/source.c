@@ -8,10 +8,11 @@
 #include <inttypes.h>
 
 /* Each launch on a CPU wakes a thread for every core, which takes 16 cores as long as reading 2 MiB
-   of text. So with many cores a long file gets larger pieces, though still some for each core. */
+   of text. So with many cores a long file gets larger pieces, though still some for each core.
+   Beyond 16 MiB they cost memory and gain nothing. */
 static uint64_t text_piece_bytes(const matrix_source *self)
 {
-    uint64_t largest = min_u64(parallel_cores() * 2 * MIB, 32 * MIB);
+    uint64_t largest = min_u64(parallel_cores(), 16) * MIB;
     return max_u64(8 * MIB, min_u64(self->file.size / 16, largest));
 }
 
