@@ -16,6 +16,7 @@ typedef struct stopwatch {
     double since;
     double seconds[PHASE_COUNT];
     double device_seconds; /* Of PHASE_COMPUTE; NAN if it is in doubt. See device_clock.h. */
+    double spared_seconds; /* Of PHASE_TRANSFER: charged, but not spent. See witness_recall. */
     unsigned long timed_commands;
 } stopwatch;
 

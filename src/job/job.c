@@ -35,7 +35,7 @@ void job_forget_run(clkit_job *job)
     text_release(&job->own->failure);
     text_release(&job->shortfall);
     job->report = (clkit_report){0};
-    job->demand = 0;
+    job->demand = job->spared_seconds = 0;
     job->local_facts = (local_facts){0};
     wire_release(&job->own->remote);
 }

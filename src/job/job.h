@@ -37,6 +37,7 @@ struct clkit_job {
     double demand;  /* See bench_plan. */
     text explanation;
     clkit_report report;
+    double spared_seconds; /* As in the stopwatch. */
     bool leaves_state; /* Its kernels keep values in the driver, which a new process is rid of. */
     local_facts local_facts;
 

@@ -112,6 +112,7 @@ static void finish_report(clkit_job *job)
     context->start_up_seconds = 0;
     report->build_seconds = seconds[PHASE_BUILD];
     report->transfer_seconds = seconds[PHASE_TRANSFER];
+    job->spared_seconds = context->watch.spared_seconds;
     report->compute_seconds = seconds[PHASE_COMPUTE];
     report->device_seconds = device_seconds(job);
     double events = (double)context->watch.timed_commands;

@@ -131,3 +131,12 @@ def test_a_device_without_images_says_so(pretend, tmp_path):
     pretend.device(no_images=1)
     done = pretend("run", tmp_path / "k.cl", "photo=zeros:2x2", status=3)
     assert "has no images or samplers" in done.stderr
+
+
+def test_a_sweeps_costs_leave_out_the_downloads_that_it_spared(pretend):
+    """A result that is compared on the device counts a download for each run, but makes none."""
+    (pretend.folder / "mark.cl").write_text("kernel void mark(global int *out) { out[0] = 1; }")
+    job = ("run", "mark.cl", "out=zeros:2^24", "-G", 1, "-L", 1)
+    parts = pretend.json("sweep", *job, "--tune", "A=1,2")["seconds"]
+    total = parts.pop("total")
+    assert sum(parts.values()) <= total

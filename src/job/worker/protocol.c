@@ -31,7 +31,7 @@ static const wire_field REPORT[] = {
 #undef RECORD
 #define RECORD clkit_job
 static const wire_field JOB[] = {
-    F(division), F(verifying), F(leaves_state), F(local_facts), {0}};
+    F(division), F(verifying), F(leaves_state), F(local_facts), F(spared_seconds), {0}};
 #undef RECORD
 #define RECORD result
 static const wire_field RESULT[] = {

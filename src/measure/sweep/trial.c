@@ -160,15 +160,16 @@ static clkit_status launch_without_slow_reference(const trial *self, double limi
     return status;
 }
 
-static void account(trial *self, const clkit_report *report, bool checked)
+static void account(trial *self, const clkit_job *job, bool checked)
 {
+    const clkit_report *report = &job->report;
     problem *of = self->series->problem;
     double checking = report->total_seconds - report->build_seconds - report->compute_seconds -
                       report->transfer_seconds;
     of->costs->launches++;
     of->costs->build_seconds += report->build_seconds;
     of->costs->compute_seconds += report->compute_seconds;
-    of->costs->transfer_seconds += report->transfer_seconds;
+    of->costs->transfer_seconds += report->transfer_seconds - job->spared_seconds;
     of->costs->checking_seconds += checking;
     self->build_seconds += self->compute.count == 0 ? report->build_seconds : 0;
     if (checked && report->compute_seconds > 0) {
@@ -256,7 +257,7 @@ static clkit_status record(trial *self, clkit_status status, bool checked, bool 
     }
     of->has_timed_out |= status == CLKIT_TIMED_OUT;
     on->loaded = finished ? self->series : NULL;
-    account(self, &job->report, checked);
+    account(self, job, checked);
     record_sizes(self, job);
     if (!finished) {
         return CLKIT_OK;

@@ -100,6 +100,7 @@ clkit_status witness_recall(witnesses *self, resource *of, const char *claim, bo
     double *transferred = &buffer->context->watch.seconds[PHASE_TRANSFER];
     if (*passed) {
         *transferred += known->fetch_seconds;
+        buffer->context->watch.spared_seconds += known->fetch_seconds;
         return CLKIT_OK;
     }
     double before = *transferred;
