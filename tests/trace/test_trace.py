@@ -191,7 +191,7 @@ def test_a_sample_stands_for_short_commands_that_a_gpu_repeats(trace, subject, o
 
 def test_the_sample_follows_launches_that_grow_long(trace, subject, on_gpu):
     """The program waits after each 1,000 launches, so the last 1,000 are queued as short ones."""
-    report = trace("env", "LONG_AFTER=1001", *on_gpu, subject, "plain", 2000)
+    report = trace("env", "LONG_AFTER=1000", *on_gpu, subject, "plain", 2000)
     assert report["estimated"] > 200
     assert report["kernels"][0]["seconds"] == pytest.approx(1000 * 2e-3, rel=0.1)
 
