@@ -9,7 +9,7 @@
 
 /* Each launch on a CPU wakes a thread for every core, which takes 16 cores as long as reading 2 MiB
    of text. So with many cores a long file gets larger pieces, though still some for each core.
-   Beyond 16 MiB they cost memory and gain nothing. */
+   Beyond 16 MiB they cost memory and gain little. */
 static uint64_t text_piece_bytes(const matrix_source *self)
 {
     uint64_t largest = min_u64(parallel_cores(), 16) * MIB;
