@@ -14,7 +14,15 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from common import HERE, Clkit, argument_parser, cache_bytecode_in, device_of, output_of, print_table
+from common import (
+    HERE,
+    Clkit,
+    argument_parser,
+    cache_bytecode_in,
+    device_of,
+    output_of,
+    print_table,
+)
 
 KERNEL = HERE.parents[1] / "cl" / "labs" / "matmul.cl"
 LISTS = {"BX": [8, 16, 32, 64], "BY": [4, 8, 16, 32], "TX": [1, 2, 4, 8], "TY": [1, 2, 4, 8]}
