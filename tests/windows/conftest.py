@@ -1,28 +1,16 @@
-"""Sends Ctrl-C as Wine's own server does, for the shared command-line tests too."""
+"""Has the shared command-line tests send Ctrl-C in Wine's way too."""
 
-import ctypes
 import signal
 import subprocess
-import time
-from pathlib import Path
+
+import wine
 
 send_to_process = subprocess.Popen.send_signal
 
 
-def wait_until_idle(pid):
-    """Wine can hang if the signal comes while that thread works in the host's PoCL."""
-    state = Path(f"/proc/{pid}/task/{pid}/stat")
-    deadline = time.monotonic() + 60
-    while state.read_text().rpartition(")")[2].split()[0] in "RD" and time.monotonic() < deadline:
-        time.sleep(0.002)
-
-
 def send_signal(process, number):
-    """Wine crashes if the signal reaches a thread of the host's PoCL, so it goes to the first."""
     if number == signal.SIGINT:
-        send_to_thread = ctypes.CDLL(None).tgkill
-        wait_until_idle(process.pid)
-        send_to_thread(process.pid, process.pid, number)
+        wine.interrupt(process.pid)
     else:
         send_to_process(process, number)
 

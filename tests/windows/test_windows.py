@@ -1,7 +1,6 @@
 """What differs on Windows. scripts/test-windows runs this, and `clkit` is clkit.exe under Wine."""
 
 import contextlib
-import ctypes
 import getpass
 import io
 import json
@@ -19,6 +18,7 @@ import counting
 import manual
 import numpy as np
 import pytest
+import wine
 from faulty import HANG, RANDOM, leftovers, spoil, wait_until, workers_in
 from program import ROOT, Clkit
 
@@ -239,9 +239,9 @@ class Console:
         return re.search(pattern, re.sub(by_wine, "", self.shown.decode(errors="replace")))
 
     def interrupt(self):
-        """A console gives Ctrl-C to each of its processes. See conftest.py for the way."""
+        """A console gives Ctrl-C to each of its processes."""
         for process in (*workers_in(self.folder), self.process):
-            ctypes.CDLL(None).tgkill(process, process, signal.SIGINT)
+            wine.interrupt(process)
         wait_until(lambda: self.shows("error"))
         return os.waitstatus_to_exitcode(os.waitpid(self.process, 0)[1])
 
